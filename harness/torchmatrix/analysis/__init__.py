@@ -1,0 +1,1 @@
+"""Pure decisions over outcomes. Nothing here reads, writes or runs anything."""

@@ -1,0 +1,1 @@
+"""What runs: a documented failure, its workaround, or anyone's script."""

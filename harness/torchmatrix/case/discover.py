@@ -1,0 +1,141 @@
+"""From the paths on a command line to cases."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from torchmatrix import files
+from torchmatrix.case.header import Metadata, read_metadata
+from torchmatrix.case.model import Case
+from torchmatrix.case.notebook import notebook_source
+from torchmatrix.errors import InputError, did_you_mean
+from torchmatrix.units import MB
+
+SCRIPT_LIMIT, NOTEBOOK_LIMIT = 4 * MB, 200 * MB
+_SUFFIXES = (".py", ".lua")
+_SUPPORTED = ">=1.0"
+
+
+def default_folder() -> Path:
+    return Path("cases") if Path("cases").is_dir() else files.bundled("cases")
+
+
+def discover(paths: Sequence[Path] = ()) -> list[Case]:
+    """Every case that the paths name, each followed by its workaround. `-` is a script on stdin."""
+    cases: dict[str, Case] = {}
+    for path in paths or [default_folder()]:
+        for case in _cases_at(_locate(path)):
+            known = cases.setdefault(case.id, case)
+            if known.path != case.path:
+                raise InputError(f"{known.path} and {case.path} would both have the id `{case.id}`. Rename one.")
+    return list(cases.values())
+
+
+def load_case(path: Path) -> Case:
+    """One file, without its workaround."""
+    path = _locate(path)
+    if str(path) == "-":
+        data = sys.stdin.buffer.read(SCRIPT_LIMIT + 1)
+        if not data.strip() or len(data) > SCRIPT_LIMIT:
+            raise InputError(
+                f"Standard input is empty or over {SCRIPT_LIMIT // MB} MB. Pipe a script in, or name a file."
+            )
+        return case_from(files.decode(data, "stdin"), "stdin", "stdin.py")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one script.")
+    if path.suffix == ".ipynb":
+        source = notebook_source(files.read_text(path, NOTEBOOK_LIMIT), str(path))
+        return case_from(source, _id_of(path), f"{path.stem}.py", path)
+    case = case_from(files.read_text(path, SCRIPT_LIMIT), _id_of(path), path.name, path)
+    original = path.with_name(path.stem.removesuffix(".fixed") + path.suffix)
+    if original != path and original.is_file() and (fixed := load_case(original)).header:
+        return _as_workaround(case, fixed)
+    return case
+
+
+def case_from(source: str, id_: str, name: str, path: Path | None = None) -> Case:
+    if "\0" in source:
+        raise InputError(f"{path or name} is a binary file. Name a Python or Lua script, or a notebook.")
+    metadata = read_metadata(source, str(path or name)) or Metadata()
+    case = Case(
+        id=id_,
+        name=name,
+        source=source,
+        path=path and Path(os.path.abspath(path)),
+        header=metadata.header,
+        dependencies=metadata.dependencies,
+    )
+    if not metadata.header:  # a plain script's own pins on torch and Python are the very thing under test
+        return case
+    if path:
+        for file in metadata.header.files:
+            if not (path.parent / file).exists():
+                raise InputError(f"{path}: `files` names {file}, which is not beside it. Add it, or drop the name.")
+    stated = replace(case, torch=metadata.torch, python=metadata.python)
+    return stated if stated.legacy else replace(stated, torch=_joined(_SUPPORTED, metadata.torch))
+
+
+def _joined(*specifiers: str) -> str:
+    stated = ",".join(filter(None, specifiers[1:]))
+    return stated if ">" in stated or "==" in stated else ",".join(filter(None, specifiers))
+
+
+def _as_workaround(script: Case, case: Case) -> Case:
+    own = read_metadata(script.source, str(script.path)) or Metadata()
+    if own.header:
+        raise InputError(f"{script.path}: a workaround shares its case's header. Remove its [tool.torchmatrix] table.")
+    return replace(
+        script,
+        header=case.header,
+        torch=",".join(filter(None, [case.torch, own.torch])),
+        python=",".join(filter(None, [case.python, own.python])),
+        dependencies=tuple(dict.fromkeys([*case.dependencies, *own.dependencies])),
+        fixes=case,
+    )
+
+
+def _locate(path: Path) -> Path:
+    """The path itself, or what it names in the catalogue: `losses` or `cases/losses/NAME.py` work from anywhere."""
+    if str(path) == "-" or path.exists():
+        return path
+    relative = str(path).removeprefix("cases/")
+    for root in (default_folder(), files.bundled("cases")):
+        for suffix in ("", *_SUFFIXES):
+            if not path.is_absolute() and (root / f"{relative}{suffix}").exists():
+                return root / f"{relative}{suffix}"
+    neighbours = [str(entry) for entry in path.parent.glob("*")]
+    raise InputError(f"{path} does not exist.{did_you_mean(str(path), neighbours) or ' Check the path.'}")
+
+
+def _cases_at(path: Path) -> Iterator[Case]:
+    cases = [case for case in map(load_case, _candidates(path)) if case.header] if path.is_dir() else [load_case(path)]
+    if not cases:
+        raise InputError(
+            f"No file in {path} has a [tool.torchmatrix] header. To run plain scripts, name them: {path / '*.py'}"
+        )
+    for case in cases:
+        yield case
+        if case.header and case.path and (twin := case.path.with_suffix(f".fixed{case.path.suffix}")).is_file():
+            yield _as_workaround(case_from(files.read_text(twin, SCRIPT_LIMIT), _id_of(twin), twin.name, twin), case)
+
+
+def _candidates(folder: Path) -> Iterator[Path]:
+    """The scripts that mention our table, leaving out workarounds, hidden folders and virtual environments."""
+    marks = [mark.encode(encoding) for mark in ("tool.torchmat", "/// script") for encoding in ("ascii", "utf-16-le")]
+    for entry in sorted(folder.iterdir()):
+        if entry.is_dir():
+            if not (entry.name.startswith(".") or entry.is_symlink() or (entry / "pyvenv.cfg").exists()):
+                yield from _candidates(entry)
+        elif entry.suffix in _SUFFIXES and not entry.stem.endswith(".fixed") and entry.is_file():
+            if entry.stat().st_size <= SCRIPT_LIMIT and any(
+                map(files.read_bytes(entry, SCRIPT_LIMIT).__contains__, marks)
+            ):
+                yield entry
+
+
+def _id_of(path: Path) -> str:
+    bare = Path(os.path.abspath(path)).with_suffix("")
+    root = next((folder for folder in bare.parents if folder.name == "cases"), Path.cwd())
+    return bare.relative_to(root).as_posix() if bare.is_relative_to(root) else bare.name

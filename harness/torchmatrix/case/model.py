@@ -1,0 +1,100 @@
+"""A case and its header."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from torchmatrix import releases
+from torchmatrix.outcome import Device, Runtime
+
+ExpectedStatus = Literal["pass", "wrong", "error", "crash", "timeout", "oom"]
+
+
+class Expect(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What a case does on a range of releases. The first four fields say where; those left out match anything."""
+
+    torch: str = ""
+    device: Device | None = None
+    python: str = ""
+    build: str | None = None
+    status: ExpectedStatus | Annotated[tuple[ExpectedStatus, ...], msgspec.Meta(min_length=1)]
+    type: str | None = None
+    message: str | None = None
+
+    @property
+    def statuses(self) -> tuple[ExpectedStatus, ...]:
+        return (self.status,) if isinstance(self.status, str) else self.status
+
+    def covers(self, torch: str, device: Device, python: str | None, build: str | None) -> bool:
+        return (
+            releases.within(torch, self.torch)
+            and self.device in (None, device)
+            and self.build in (None, build)
+            and releases.within(python or "", self.python)
+        )
+
+
+class Header(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The `[tool.torchmatrix]` table of a script's PEP 723 block."""
+
+    title: str = ""
+    kind: Literal["breaking-change", "regression", "bug", "misuse"] | None = None
+    sources: tuple[str, ...] = ()
+    cause: str | None = None
+    fix: str | None = None
+    symptoms: tuple[str, ...] = ()
+    """Other wordings of the same failure, such as CUDA's, by which `explain` should know it."""
+    correct: Literal["pass", "error"] = "pass"
+    aliases: tuple[str, ...] = ()
+    runtime: Runtime | None = None
+    devices: Annotated[tuple[Device, ...], msgspec.Meta(min_length=1)] = ("cpu",)
+    timeout: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    threads: Annotated[int, msgspec.Meta(gt=0)] | None = None
+    files: tuple[str, ...] = ()
+    isolation: Literal["fork", "fresh"] = "fork"
+    recorded: tuple[str, ...] = ()
+    """Where the expectations were measured: "2.6.0" on the CPU, "2.6.0/cuda" on a GPU."""
+    expect: tuple[Expect, ...] = ()
+
+    def recorded_on(self, device: Device) -> list[str]:
+        """The releases recorded on that device, oldest first."""
+        entries = (entry.partition("/") for entry in self.recorded)
+        found = {releases.plain(release) for release, _, where in entries if (where or "cpu") == device}
+        return sorted(found, key=releases.order)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    id: str
+    name: str
+    """The file name that it runs under."""
+    source: str
+    path: Path | None = None
+    header: Header | None = None
+    """None for a plain script. A workaround has its case's."""
+    torch: str = ""
+    python: str = ""
+    dependencies: tuple[str, ...] = ()
+    """What it needs besides torch."""
+    fixes: "Case | None" = None
+    """The case that this is the workaround of."""
+
+    @property
+    def runtime(self) -> Runtime:
+        return (self.header and self.header.runtime) or ("torch7" if self.name.endswith(".lua") else "pytorch")
+
+    @property
+    def legacy(self) -> bool:
+        """Whether it needs a runtime that we can't install: Torch7, or PyTorch before 1.0."""
+        old = (f"0.{minor}.{patch}" for minor in range(5) for patch in range(13))
+        only_old = not releases.within("1.0", self.torch) and any(
+            releases.within(release, self.torch) for release in old
+        )
+        return self.runtime == "torch7" or only_old
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()

@@ -1,0 +1,106 @@
+"""py-rattler as a program: `python -m ... solve|install` reads a JSON request on stdin.
+
+In a process of its own, rattler can be interrupted, and its threads can't disturb the host's exit.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import rattler
+
+CHANNEL = "conda-forge"
+# The oldest system that a lock must work on. CUDA builds also run without a driver, so one is always claimed.
+_LINUX = {"__unix": "0", "__linux": "4.18", "__glibc": "2.28", "__cuda": "99"}
+
+
+class _Progress(rattler.InstallerReporter):
+    """Prints the bytes downloaded so far, a few times a second."""
+
+    def __init__(self) -> None:
+        self._bytes: dict[int, int] = {}
+        self._printed = 0.0
+
+    def on_populate_cache_start(self, operation: int, package_name: str) -> int:
+        return operation
+
+    def on_download_start(self, cache_entry: int) -> int:
+        return cache_entry
+
+    def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
+        self._bytes[download_idx] = progress
+        if time.monotonic() - self._printed > 0.2:
+            self._printed = time.monotonic()
+            print(sum(list(self._bytes.values())), file=sys.stderr, flush=True)
+
+
+async def solve(specs: list[str], platform: str, mirror: str | None, cache: str) -> list[dict[str, Any]]:
+    system = [
+        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
+        for name, version in _LINUX.items()
+    ]
+    records = await rattler.solve(
+        [mirror or CHANNEL],
+        specs,
+        gateway=rattler.Gateway(cache_dir=Path(cache), client=rattler.Client.default_client()),
+        platforms=[rattler.Subdir(platform), rattler.Subdir("noarch")],
+        virtual_packages=system if platform.startswith("linux") else rattler.VirtualPackage.detect(),
+    )
+    return [
+        {
+            "name": record.name.source,
+            "version": str(record.version),
+            "build": str(record.build),
+            "sha256": (record.sha256 or b"").hex(),
+            "size": record.size or 0,
+            "subdir": record.subdir,
+            "archive": "conda" if record.file_name.endswith(".conda") else "tar.bz2",
+            "channel": CHANNEL,
+        }
+        for record in sorted(records, key=lambda record: record.name.normalized)
+    ]
+
+
+async def install(
+    packages: list[dict[str, Any]], prefix: str, runs_at: str | None, mirror: str | None, cache: str
+) -> None:
+    await rattler.install(
+        [_record(package, mirror) for package in packages],
+        prefix,
+        cache_dir=Path(cache),
+        client=rattler.Client.default_client(),
+        show_progress=False,
+        execute_link_scripts=False,
+        reporter=_Progress(),
+        alternative_target_prefix=runs_at,
+    )
+
+
+def _record(package: dict[str, Any], mirror: str | None) -> rattler.RepoDataRecord:
+    channel = rattler.Channel(mirror or package["channel"]).base_url.rstrip("/")
+    file_name = "{name}-{version}-{build}.{}".format(package.get("archive", "conda"), **package)
+    record = rattler.PackageRecord(
+        package["name"],
+        package["version"],
+        rattler.BuildString(package["build"]),
+        0,
+        package["subdir"],
+        sha256=bytes.fromhex(package["sha256"]),
+        size=package.get("size"),
+    )
+    return rattler.RepoDataRecord(record, file_name, f"{channel}/{package['subdir']}/{file_name}", channel)
+
+
+if __name__ == "__main__":
+    request = json.load(sys.stdin)
+    try:
+        answer = asyncio.run(solve(**request)) if sys.argv[1] == "solve" else asyncio.run(install(**request))
+    except Exception as error:  # rattler's errors share no base class
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+    print(json.dumps(answer), flush=True)
+    os._exit(0)

@@ -1,0 +1,94 @@
+"""Running the installers. Each is a child process, so that an interrupted run can end it at once."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_running: set[subprocess.Popen[str]] = set()
+_NETWORK = re.compile(
+    r"error sending request|failed to fetch|failed to download|request failed|connect|timed out|dns error", re.I
+)
+
+
+@dataclass(frozen=True)
+class Mirrors:
+    """Where packages come from, if not from each installer's own default."""
+
+    conda: str | None = None
+    wheels: str | None = None
+
+
+class ToolError(Exception):
+    """An installer failed; the message is what it printed."""
+
+    def __init__(self, said: str, *, stopped: bool = False) -> None:
+        super().__init__(said if said.endswith(".") else f"{said}.")
+        self.stopped = stopped
+
+    @property
+    def no_solution(self) -> bool:
+        """Whether the resolver proved that nothing fits, as against failing to find out."""
+        said = str(self)
+        return bool(re.search("No solution found|Cannot solve", said)) and not _NETWORK.search(
+            said.partition("Because")[0]
+        )
+
+
+def run_tool(
+    argv: Sequence[str | Path],
+    *,
+    stdin: str = "",
+    variables: Mapping[str, str] | None = None,
+    on_line: Callable[[str], None] | None = None,
+    hold: Sequence[int] = (),
+) -> str:
+    """Run a program to its end and return its stdout. `on_line` follows its stderr.
+
+    The child inherits the locks in `hold`: if we are killed, nobody touches its files until it has gone too.
+    """
+    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as sink:
+        source.write(stdin)
+        source.seek(0)
+        said = []
+        with subprocess.Popen(
+            argv,
+            stdin=source,
+            stdout=sink,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            cwd="/",  # away from the user's project, whose settings are not meant for our environments
+            env={**os.environ, "NO_COLOR": "1"} if variables is None else variables,
+            pass_fds=hold,
+        ) as process:
+            _running.add(process)
+            try:
+                for line in process.stderr or ():
+                    said.append(line)
+                    if on_line:
+                        on_line(line.strip())
+                process.wait()
+            finally:
+                process.kill()
+                _running.discard(process)
+        if process.returncode:
+            complaint = _complaint(said) or f"{argv[0]} ended with exit code {process.returncode}"
+            raise ToolError(complaint, stopped=process.returncode < 0)
+        sink.seek(0)
+        return sink.read()
+
+
+def stop_tools() -> None:
+    for process in list(_running):
+        process.kill()
+
+
+def _complaint(lines: list[str]) -> str:
+    """What a tool said from its first error on, in one line and without credentials."""
+    start = next((i for i, line in enumerate(lines) if re.match(r"\s*(error|×)", line)), max(len(lines) - 5, 0))
+    text = " ".join(re.sub("[×╰─▶│├]", " ", " ".join(lines[start:])).split())
+    return re.sub(r"://[^/@\s]+@", "://", text.removeprefix("error: "))[:2000]

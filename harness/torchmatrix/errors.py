@@ -1,0 +1,44 @@
+"""Exit codes, and the errors that reach the user as one message. Each message says what to do next."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    OK = 0
+    FINDING = 1
+    USAGE = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130
+
+
+class TorchmatrixError(Exception):
+    exit_code: ExitCode
+
+
+class InputError(TorchmatrixError):
+    """Bad usage, a bad file or an empty selection."""
+
+    exit_code = ExitCode.USAGE
+
+
+class UnavailableError(TorchmatrixError):
+    """Our side failed: it says nothing about the code under test. `reason` is the code that a cell carries."""
+
+    exit_code = ExitCode.INCOMPLETE
+
+    def __init__(self, message: str, reason: str = "build-failed") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class NotApplicableError(UnavailableError):
+    """Nothing failed, but this can't exist here: a release with no build for the platform, say. Cells are skipped."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the closest choice, with a space before it; nothing if none is close."""
+    import difflib
+
+    close = difflib.get_close_matches(word, list(choices), n=1)
+    return f" Did you mean `{close[0]}`?" if close else ""

@@ -1,0 +1,128 @@
+"""Reading files as people save them, writing them whole or not at all, and locking them between processes."""
+
+import codecs
+import fcntl
+import io
+import os
+import secrets
+import shutil
+import stat
+import tokenize
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from torchmatrix.errors import InputError
+from torchmatrix.units import format_size
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def bundled(name: str) -> Path:
+    """A folder that ships with the package: inside it when installed, at the top of the repository in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "bundled" / name
+    return installed if installed.is_dir() else package.parent.parent / name
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = b"" if (too_big := os.fstat(file.fileno()).st_size > limit) else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
+    if too_big or len(data) > limit:
+        raise InputError(f"{path} is over the limit of {format_size(limit)}. Check that it is the file you meant.")
+    return data
+
+
+def encoding_of(data: bytes) -> str:
+    """The encoding that a byte-order mark, UTF-16's zero bytes or a coding line gives away; else UTF-8."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    start = data[:400]
+    if start.count(0) > len(start) // 3:
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    try:
+        return tokenize.detect_encoding(io.BytesIO(data[:4096]).readline)[0]
+    except (SyntaxError, ValueError):
+        return "utf-8"
+
+
+def decode(data: bytes, name: object) -> str:
+    """Text with `\\n` line ends. `name` is what an error calls the file."""
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeError as error:
+        line = data[: getattr(error, "start", 0)].count(b"\n") + 1
+        raise InputError(f"{name}:{line}: this is not {encoding.upper()} text. Save the file as UTF-8.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), path)
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace a file in one step, keeping its mode. If anything fails, the old content stays."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[int]:
+    """Hold a lock, and yield its descriptor. It dies with its process. Without `wait`, raises BlockingIOError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+    """Everything in a folder, and the folder itself, without following links."""
+    yield str(folder), folder.lstat()
+    for parent, folders, names in os.walk(folder):
+        for name in (*folders, *names):
+            path = os.path.join(parent, name)
+            with suppress(FileNotFoundError):
+                yield path, os.lstat(path)
+
+
+def open_to_all(folder: Path) -> None:
+    """Let any user read a folder of ours, whatever the umask: a container's user may not be its owner."""
+    for path, status in walk(folder):
+        wanted = status.st_mode | (0o555 if status.st_mode & stat.S_IXUSR else 0o444)
+        if wanted != status.st_mode and not stat.S_ISLNK(status.st_mode):
+            os.chmod(path, wanted)
+
+
+def remove_tree(path: Path) -> None:
+    """Remove a file or a folder of ours, even where a script has taken away its permissions."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.chmod(0o700)
+        for entry in path.iterdir():
+            remove_tree(entry)
+        path.rmdir()

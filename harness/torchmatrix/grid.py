@@ -1,0 +1,99 @@
+"""The parts of a result: rows (cases), columns (environments), cells, and the changes between cells.
+
+These records are stored as they are, so a field can be added, with a default, but never renamed or removed.
+"""
+
+from typing import Literal
+
+import msgspec
+
+from torchmatrix import releases
+from torchmatrix.outcome import Device, Outcome, Runtime
+
+Verdict = Literal["expected", "unexpected", "flaky", "unrecorded", "untested"]
+ChangeKind = Literal["status", "exception", "message", "warning", "value", "dtype", "shape"]
+Axis = Literal["release", "build", "device"]
+Direction = Literal["regression", "fix", "changed"]
+
+
+class Row(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    title: str = ""
+    source: str = ""
+    """The whole text that ran, header included, so that line numbers hold."""
+    sha256: str = ""
+    role: Literal["case", "workaround", "script", "test"] = "case"
+    path: str | None = None
+    """What to pass to `torchmatrix run` to run it again."""
+    kind: str | None = None
+    sources: tuple[str, ...] = ()
+    cause: str | None = None
+    fix: str | None = None
+    correct: Literal["pass", "error"] = "pass"
+    aliases: tuple[str, ...] = ()
+    workaround_for: str | None = None
+    documented: str | None = None
+    """For a case whose runtime we can't install, the result that its header documents."""
+
+    @property
+    def topic(self) -> str:
+        return self.id.partition("/")[0] if "/" in self.id else ""
+
+
+class Column(msgspec.Struct, frozen=True, kw_only=True):
+    name: str
+    runtime: Runtime = "pytorch"
+    torch: str
+    """The plain release. Empty for an install of the user's that failed its probe."""
+    python: str | None = None
+    numpy: str | None = None
+    cuda: str | None = None
+    build: str | None = None
+    source: str | None = None
+    """Who built this torch: `pypi`, `conda-forge`, `index` (a declared one) or `existing` (the user's own)."""
+    primary: bool = True
+    backend: str | None = None
+    lock: str | None = None
+    gpu: str | None = None
+    pins: dict[str, str] = {}
+    selector: tuple[str, ...] = ()
+    """The command-line options that select this environment."""
+
+    @property
+    def order(self) -> tuple[bool, tuple[int, ...], bool, str]:
+        return self.runtime != "torch7", releases.order(self.torch), not self.primary, self.name
+
+
+class Cell(Outcome, frozen=True, kw_only=True):
+    case: str
+    environment: str
+    torch: str
+    device: Device = "cpu"
+    verdict: Verdict
+    expected: str | None = None
+    """For an `unexpected` cell, what was expected instead."""
+    cached: bool = False
+    repeats: tuple[Outcome, ...] = ()
+    """Further runs that disagreed with this one."""
+    runs: int = 1
+
+    @property
+    def surprising(self) -> bool:
+        return self.verdict in ("unexpected", "flaky")
+
+
+class Change(msgspec.Struct, frozen=True, kw_only=True):
+    case: str
+    axis: Axis
+    device: Device
+    before: str
+    after: str
+    before_environment: str
+    after_environment: str
+    kind: ChangeKind
+    direction: Direction
+    variable: str | None = None
+    was: str = ""
+    now: str = ""
+    also: tuple[str, ...] = ()
+    """What else differs between the two environments, such as "Python 3.8 → 3.11"."""

@@ -1,0 +1,66 @@
+"""What happened when one script ran once. An outcome is an observation; judging it is the analysis's job."""
+
+from typing import Literal
+
+import msgspec
+
+Status = Literal["pass", "wrong", "error", "crash", "timeout", "oom", "skip", "unavailable"]
+Device = Literal["cpu", "cuda"]
+Runtime = Literal["pytorch", "torch7"]
+Isolation = Literal["fork", "fresh"]
+
+
+class Frame(msgspec.Struct, frozen=True):
+    """A line of code. The user's own files have relative paths."""
+
+    file: str
+    line: int
+    code: str = ""
+
+
+class Raised(msgspec.Struct, frozen=True):
+    """An exception, by the bare name of its class. Lua's errors have no type: it is empty."""
+
+    type: str
+    message: str
+
+
+class Warned(msgspec.Struct, frozen=True):
+    category: str
+    message: str
+
+
+class Outcome(msgspec.Struct, frozen=True, kw_only=True):
+    status: Status
+    exception: Raised | None = None
+    signal: str | None = None
+    exit_code: int | None = None
+    reason: str | None = None
+    """Why nothing ran, as a code. Set for `skip` and `unavailable` alone."""
+    detail: str | None = None
+    """The reason in words."""
+    location: Frame | None = None
+    """The last line of the user's own code at the exception, crash or timeout."""
+    traceback: str = ""
+    """The exception's traceback, or the Python stack at a crash or timeout."""
+    warnings: tuple[Warned, ...] = ()
+    stdout: str = ""
+    stderr: str = ""
+    seconds: float = 0.0
+    isolation: Isolation | None = None
+
+    @property
+    def tested(self) -> bool:
+        return self.status not in ("skip", "unavailable")
+
+    @property
+    def failed(self) -> bool:
+        return self.tested and self.status != "pass"
+
+
+def skipped(reason: str, detail: str) -> Outcome:
+    return Outcome(status="skip", reason=reason, detail=detail)
+
+
+def unavailable(reason: str, detail: str) -> Outcome:
+    return Outcome(status="unavailable", reason=reason, detail=detail)

@@ -1,0 +1,26 @@
+"""Release numbers. Everything is compared on the plain release: 1.8.0, never 1.8.0.post3 or 2.16.0+cu132."""
+
+from functools import cache
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+
+@cache
+def order(version: str) -> tuple[int, ...]:
+    """The sort key of a version: its three release numbers. An unknown version, "", comes first."""
+    return (*Version(version or "0").release, 0, 0)[:3]
+
+
+def plain(version: str) -> str:
+    return ".".join(map(str, order(version)))
+
+
+def minor(version: str) -> str:
+    return ".".join(map(str, order(version)[:2]))
+
+
+@cache
+def within(version: str, specifier: str) -> bool:
+    """Whether the plain release satisfies a PEP 440 specifier. The empty specifier holds everything."""
+    return SpecifierSet(specifier).contains(plain(version))

@@ -1,0 +1,1 @@
+"""What is stored: the results of a run, and their history."""

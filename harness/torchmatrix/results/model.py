@@ -1,0 +1,55 @@
+"""`results.json`, which is enough, alone, to render every report."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from torchmatrix.analysis.changes import find_changes
+from torchmatrix.errors import ExitCode
+from torchmatrix.grid import Cell, Change, Column, Row
+
+FORMAT = 1
+
+
+class Run(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    started: str
+    """In UTC, as ISO 8601."""
+    selection: str
+    shard: str | None = None
+    """`I/N`, if this is one part of a run."""
+    complete: bool = True
+    """False if the run was interrupted, or a shard is missing."""
+    seconds: float = 0.0
+    torchmatrix: str = ""
+    machine: str = ""
+    settings: dict[str, str] = {}
+    """All else that can change an answer: threads, seed, limits, instruction set, `cuda-as-cpu`."""
+    options: tuple[str, ...] = ()
+    """What `torchmatrix run PATH --torch NAME` needs after it to repeat a cell of this run."""
+
+
+class Results(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    run: Run
+    cases: tuple[Row, ...]
+    environments: tuple[Column, ...]
+    cells: tuple[Cell, ...]
+    changes: tuple[Change, ...] = ()
+
+    def exit_code(self, *, fail_on_change: bool = False) -> ExitCode:
+        if any(cell.surprising for cell in self.cells) or (fail_on_change and self.changes):
+            return ExitCode.FINDING
+        missing = not self.run.complete or any(cell.status == "unavailable" for cell in self.cells)
+        return ExitCode.INCOMPLETE if missing or not any(cell.tested for cell in self.cells) else ExitCode.OK
+
+
+def assemble(run: Run, rows: Iterable[Row], columns: Iterable[Column], cells: Iterable[Cell]) -> Results:
+    """Put the parts in order, and derive the changes from the cells."""
+    cases = tuple(rows)
+    environments = tuple(sorted(columns, key=lambda column: column.order))
+    down = {row.id: position for position, row in enumerate(cases)}
+    across = {column.name: position for position, column in enumerate(environments)}
+    ordered = tuple(sorted(cells, key=lambda cell: (down[cell.case], cell.device, across[cell.environment])))
+    changes = find_changes(cases, environments, ordered)
+    return Results(run=run, cases=cases, environments=environments, cells=ordered, changes=changes)
