@@ -64,6 +64,15 @@ class Column(msgspec.Struct, frozen=True, kw_only=True):
         return self.runtime != "torch7", releases.order(self.torch), not self.primary, self.name
 
 
+class Known(msgspec.Struct, frozen=True, kw_only=True):
+    """The catalogue's case that a failure of the user's own code matches."""
+
+    case: str
+    title: str
+    fix: str | None = None
+    sources: tuple[str, ...] = ()
+
+
 class Cell(Outcome, frozen=True, kw_only=True):
     case: str
     environment: str
@@ -76,6 +85,7 @@ class Cell(Outcome, frozen=True, kw_only=True):
     repeats: tuple[Outcome, ...] = ()
     """Further runs that disagreed with this one."""
     runs: int = 1
+    known: Known | None = None
 
     @property
     def surprising(self) -> bool:
