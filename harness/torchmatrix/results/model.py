@@ -20,6 +20,8 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     """`I/N`, if this is one part of a run."""
     complete: bool = True
     """False if the run was interrupted, or a shard is missing."""
+    missing_shards: tuple[str, ...] = ()
+    """In merged results, each `I/N` that was not there."""
     seconds: float = 0.0
     torchmatrix: str = ""
     machine: str = ""

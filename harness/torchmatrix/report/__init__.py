@@ -1,0 +1,1 @@
+"""Showing results: in the terminal, as a page, and for CI."""

@@ -1,0 +1,76 @@
+"""What a reader should see first. The page, the summary and the tracking issue all open on these."""
+
+import itertools
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from torchmatrix import releases
+from torchmatrix.analysis.ranges import behaviour, ranges, series
+from torchmatrix.grid import Cell, Change
+from torchmatrix.results.comparison import Shift
+from torchmatrix.results.model import Results
+
+_NEWEST = 3
+
+
+class Outage(NamedTuple):
+    """Cells that did not run because our side failed."""
+
+    environment: str
+    detail: str
+    cells: int
+
+
+def surprises(results: Results) -> list[list[Cell]]:
+    """The unexpected and flaky cells, as runs of like neighbours."""
+
+    def alike(cell: Cell) -> Hashable:
+        return cell.verdict, behaviour(cell)
+
+    affected = {cell.case for cell in results.cells if cell.surprising}
+    lines = series(cell for cell in results.cells if cell.case in affected and cell.tested)
+    return [run for line in lines.values() for run in ranges(line, alike) if run[0].surprising]
+
+
+def outages(results: Results) -> list[Outage]:
+    broken: dict[tuple[str, str | None], list[Cell]] = {}
+    for cell in results.cells:
+        if cell.status == "unavailable":
+            broken.setdefault((cell.environment, cell.reason), []).append(cell)
+    return [Outage(name, cells[0].detail or reason or "", len(cells)) for (name, reason), cells in broken.items()]
+
+
+def newest_regressions(results: Results) -> list[Change]:
+    """The regressions that came with the three newest releases tested, newest first."""
+    newest = sorted({cell.torch for cell in results.cells if cell.tested}, key=releases.order)[-_NEWEST:]
+    found = [
+        change
+        for change in results.changes
+        if (change.axis, change.direction, change.kind) == ("release", "regression", "status")
+        and change.after in newest
+    ]
+    return sorted(found, key=lambda change: newest.index(change.after), reverse=True)
+
+
+def grouped(news: Iterable[Shift]) -> list[list[Shift]]:
+    """Shifts that tell one story about one case, together: the failing first, then the fixed, then the rest."""
+
+    def story(shift: Shift) -> Hashable:
+        return shift.case, shift.device, shift.group, shift.changed, shift.was, shift.now, shift.against
+
+    order = ("failing", "fixed", "different")
+    ordered = sorted(news, key=lambda shift: order.index(shift.group))
+    return [list(group) for _, group in itertools.groupby(ordered, story)]
+
+
+def reason(shift: Shift) -> str:
+    if shift.against:
+        return f"a new release, compared with {shift.against}" + (", and the case" if shift.changed == "both" else "")
+    if not shift.was:
+        return f"a new {shift.changed}"
+    return {
+        "case": "the case",
+        "environment": "the environment",
+        "both": "the case and the environment",
+        "neither": "neither the case nor the environment",
+    }[shift.changed]

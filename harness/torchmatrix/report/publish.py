@@ -1,0 +1,25 @@
+"""Everything that a run leaves in its output folder."""
+
+from pathlib import Path
+
+from torchmatrix import files
+from torchmatrix.errors import UnavailableError
+from torchmatrix.report import junit, summary
+from torchmatrix.results import history, storage
+from torchmatrix.results.model import Results
+
+
+def publish(results: Results, out: Path) -> history.History:
+    """Keep the run, then write its reports. Runs that share `out` take turns, so the four files tell of one run."""
+    try:
+        with files.locked(out / history.FOLDER / ".lock"):
+            past = history.keep(results, out / history.FOLDER)
+            files.write_atomically(out / storage.NAME, storage.encode(results))
+            files.write_atomically(out / "junit.xml", junit.render(results))
+            files.write_atomically(out / "summary.md", summary.render(results, past))
+    except OSError as error:
+        raise UnavailableError(
+            f"Can't write the reports to {out}: {error.strerror}. Free some space, or choose another folder with --out.",
+            "write-failed",
+        ) from error
+    return past

@@ -1,0 +1,124 @@
+"""`summary.md`: a run in a screenful of Markdown, for a CI job's summary or an issue."""
+
+import re
+from collections.abc import Sequence
+
+from torchmatrix.analysis.ranges import span
+from torchmatrix.analysis.signature import describe
+from torchmatrix.grid import Cell
+from torchmatrix.report import highlights
+from torchmatrix.results.comparison import Shift, key
+from torchmatrix.results.history import History
+from torchmatrix.results.model import Results
+from torchmatrix.units import count
+
+_ROWS = 25
+_WIDTH = 160
+_GROUPS = {"failing": "newly failing", "fixed": "fixed", "different": "different"}
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+# A zero-width space after @ and # keeps GitHub from notifying a user or linking an issue that a message names.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;", "#": "#&#8203;"})
+
+
+def render(results: Results, history: History) -> str:
+    return "\n\n".join([f"## torchmatrix: {headline(results)}", *body(results, history)]) + "\n"
+
+
+def headline(results: Results) -> str:
+    surprising = sum(cell.surprising for cell in results.cells)
+    broken = {outage.environment for outage in highlights.outages(results)}
+    parts = [
+        surprising and count(surprising, "unexpected result"),
+        broken and f"{count(len(broken), 'environment')} unavailable",
+        not results.run.complete and "the run is incomplete",
+        not any(cell.tested for cell in results.cells) and "nothing ran",
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str)) or "nothing unexpected"
+
+
+def body(results: Results, history: History) -> list[str]:
+    """The paragraphs under the headline."""
+    return [
+        _totals(results),
+        *_surprises(results, history),
+        *_outages(results),
+        *_news(history.news),
+        *_regressions(results),
+    ]
+
+
+def text(words: str) -> str:
+    """Anyone's words, on one line, such that Markdown shows them as they are."""
+    line = " ".join("".join(letter if letter.isprintable() else " " for letter in words[: 10 * _WIDTH]).split())
+    line = line if len(line) <= _WIDTH else line[: _WIDTH - 1] + "…"
+    return _MARKUP.sub(r"\\\g<0>", line).translate(_ENTITIES)
+
+
+def _totals(results: Results) -> str:
+    tested = [cell for cell in results.cells if cell.tested]
+    failed = sum(cell.failed for cell in tested)
+    cases = sum(row.role != "workaround" for row in results.cases)
+    shard = f" (shard {text(results.run.shard)})" if results.run.shard else ""
+    return (
+        f"{count(cases, 'case')} on {count(len(results.environments), 'environment')}{shard}, "
+        f"started {text(results.run.started)}. Of {count(len(results.cells), 'cell')}, {len(tested) - failed} passed, "
+        f"{failed} failed and {len(results.cells) - len(tested)} did not run."
+    )
+
+
+def _surprises(results: Results, history: History) -> list[str]:
+    first_seen = history.first_seen()
+
+    def row(run: list[Cell]) -> list[str]:
+        cell = run[0]
+        since = min(first_seen.get(key(each), results.run.started) for each in run)
+        expected = "repeats that agree" if cell.verdict == "flaky" else cell.expected or ""
+        return [cell.case, _on(span(run), cell.device), describe(cell), expected, since[:10]]
+
+    rows = [row(run) for run in highlights.surprises(results)]
+    return _table("Unexpected results", ["Case", "torch", "Result", "Expected", "First seen"], rows)
+
+
+def _outages(results: Results) -> list[str]:
+    rows = [[outage.environment, str(outage.cells), outage.detail] for outage in highlights.outages(results)]
+    notes = ["These cells did not run, so they say nothing about torch or the cases."] if rows else []
+    if missing := results.run.missing_shards:
+        notes.append(f"Missing {'shard' if len(missing) == 1 else 'shards'}: {text(', '.join(missing))}.")
+    elif not results.run.complete:
+        notes.append("The run was interrupted.")
+    if not notes:
+        return []
+    return ["### Broken infrastructure", *notes, *_table("", ["Environment", "Cells", "Why"], rows)]
+
+
+def _news(news: Sequence[Shift] | None) -> list[str]:
+    def row(group: list[Shift]) -> list[str]:
+        shift = group[0]
+        where = _on(", ".join(each.torch for each in group), shift.device)
+        return [_GROUPS[shift.group], shift.case, where, shift.was, shift.now, highlights.reason(shift)]
+
+    if news == ():
+        return ["Nothing is new since the last run."]
+    rows = [row(group) for group in highlights.grouped(news or ())]
+    return _table("New since the last run", ["", "Case", "torch", "Was", "Now", "What changed"], rows)
+
+
+def _regressions(results: Results) -> list[str]:
+    rows = [
+        [_on(change.after, change.device), change.case, f"{change.was} on {change.before}", change.now]
+        for change in highlights.newest_regressions(results)
+    ]
+    return _table("Regressions in the newest releases", ["torch", "Case", "Was", "Now"], rows)
+
+
+def _on(where: str, device: str) -> str:
+    return where if device == "cpu" else f"{where} ({device})"
+
+
+def _table(title: str, heads: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    if not rows:
+        return []
+    lines = [heads, ["---"] * len(heads), *([text(value) for value in row] for row in rows[:_ROWS])]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    rest = f"The report has {len(rows) - _ROWS} more." if len(rows) > _ROWS else ""
+    return [part for part in (title and f"### {title}", table, rest) if part]

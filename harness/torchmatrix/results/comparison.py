@@ -1,0 +1,183 @@
+"""How a run differs from an earlier one, and whether the case, the environment or neither is the reason."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
+
+import msgspec
+
+from torchmatrix import releases
+from torchmatrix.analysis.changes import Difference, differences, direction
+from torchmatrix.analysis.signature import agree, describe
+from torchmatrix.errors import ExitCode
+from torchmatrix.grid import Cell, Column, Row, Verdict
+from torchmatrix.outcome import Device
+from torchmatrix.results.model import Results, Run
+
+Key = tuple[str, str, Device]
+Group = Literal["failing", "fixed", "different"]
+Changed = Literal["case", "environment", "both", "neither"]
+_SIGNATURE = ("status", "exception", "message")
+
+
+class Sighting(msgspec.Struct, frozen=True, array_like=True):
+    """A cell that ran, without its output, and fingerprints of what it ran on."""
+
+    cell: Cell
+    source: str
+    conditions: str
+
+
+class Shift(msgspec.Struct, frozen=True, kw_only=True):
+    """A cell that is not what it was. A `Change` lies between two cells of one run; this, between two runs."""
+
+    case: str
+    environment: str
+    torch: str
+    device: Device
+    group: Group
+    changed: Changed
+    verdict: Verdict
+    was: str
+    """Empty if there was nothing to compare with."""
+    now: str
+    against: str | None = None
+    """The earlier environment that stood in, if this one is new."""
+
+
+class Comparison(msgspec.Struct, frozen=True, kw_only=True):
+    old: str
+    new: str
+    compared: int
+    """Cells that ran both times."""
+    lost: int
+    """Cells that ran in the old run alone."""
+    differences: tuple[Shift, ...]
+
+
+def compare(old: Results, new: Results) -> Comparison:
+    before, after = follow_renames(sightings(old), new.cases), sightings(new)
+    return Comparison(
+        old=old.run.id,
+        new=new.run.id,
+        compared=len(before.keys() & after.keys()),
+        lost=len(before.keys() - after.keys()),
+        differences=tuple(shifts(before, after, new.cases)),
+    )
+
+
+def exit_code(comparison: Comparison, new: Results) -> ExitCode:
+    if comparison.differences:
+        return ExitCode.FINDING
+    whole = new.run.complete and not any(cell.status == "unavailable" for cell in new.cells)
+    return ExitCode.OK if whole and comparison.compared else ExitCode.INCOMPLETE
+
+
+def key(cell: Cell) -> Key:
+    return cell.case, cell.environment, cell.device
+
+
+def sightings(results: Results) -> dict[Key, Sighting]:
+    sources = {row.id: row.sha256[:12] for row in results.cases}
+    conditions = {column.name: _fingerprint(column, results.run) for column in results.environments}
+    return {
+        key(cell): Sighting(
+            msgspec.structs.replace(cell, traceback="", stdout="", stderr="", location=None, repeats=(), known=None),
+            sources[cell.case],
+            conditions[cell.environment],
+        )
+        for cell in results.cells
+        if cell.tested
+    }
+
+
+def renames(rows: Iterable[Row]) -> dict[str, str]:
+    """The present id for each former one. A workaround is renamed with its case."""
+    by_id = {row.id: row for row in rows}
+    found = {alias: row.id for row in by_id.values() if not row.workaround_for for alias in row.aliases}
+    found |= {f"{alias}.fixed": f"{case}.fixed" for alias, case in found.items()}
+    return {alias: case for alias, case in found.items() if alias not in by_id}
+
+
+def follow_renames(earlier: Mapping[Key, Sighting], rows: Iterable[Row]) -> dict[Key, Sighting]:
+    renamed = renames(rows)
+    return {(renamed.get(case, case), *where): seen for (case, *where), seen in earlier.items()}  # type: ignore[misc]
+
+
+def shifts(before: Mapping[Key, Sighting], after: Mapping[Key, Sighting], rows: Iterable[Row]) -> Iterator[Shift]:
+    correct = {row.id: row.correct for row in rows}
+    earlier: dict[tuple[str, Device], list[Sighting]] = defaultdict(list)
+    for (case, _, device), sighting in before.items():
+        earlier[case, device].append(sighting)
+    for where, new in after.items():
+        old = before.get(where) or _stand_in(new.cell, earlier[new.cell.case, new.cell.device])
+        if old is None and new.cell.surprising:
+            known = earlier[new.cell.case, new.cell.device]
+            yield _shift(new.cell, "failing", "environment" if known else "case", "", describe(new.cell))
+        elif old and (shift := _between(old, new, correct[new.cell.case])):
+            yield shift
+
+
+def _stand_in(cell: Cell, earlier: list[Sighting]) -> Sighting | None:
+    """A release that is newer than all that ran before is compared with the newest of those."""
+    newest = max(earlier, key=lambda sighting: releases.order(sighting.cell.torch), default=None)
+    return newest if newest and releases.order(newest.cell.torch) < releases.order(cell.torch) else None
+
+
+def _between(old: Sighting, new: Sighting, correct: str) -> Shift | None:
+    was, now = old.cell, new.cell
+    changed = _what_changed(old, new)
+    against = was.environment if was.environment != now.environment else None
+    found = _real_differences(was, now, changed)
+    turned_surprising = now.surprising and (not was.surprising or against is not None)
+    turned_expected = was.surprising and now.verdict == "expected" and against is None
+    if not (found or turned_surprising or turned_expected):
+        return None
+    way = direction(was.status, now.status, correct)
+    group: Group = "different"
+    if way == "regression" or (way == "changed" and turned_surprising):
+        group = "failing"
+    elif way == "fix" or turned_expected:
+        group = "fixed"
+    if not found:
+        words = f"{describe(was)} ({was.verdict})", f"{describe(now)} ({now.verdict})"
+    elif found[0].variable:
+        words = f"{found[0].variable}: {found[0].was}", f"{found[0].variable}: {found[0].now}"
+    else:
+        words = found[0].was or "no such warning", found[0].now
+    return _shift(now, group, changed, *words, against)
+
+
+def _real_differences(was: Cell, now: Cell, changed: Changed) -> list[Difference]:
+    """Leaves out what varies from run to run: a flaky cell, and the outcomes that an unstable case allows."""
+    if was.verdict == now.verdict == "flaky":
+        return []
+    varies = changed == "neither" and (was.verdict == now.verdict == "expected" or agree(was, now))
+    return [difference for difference in differences(was, now) if not (varies and difference.kind in _SIGNATURE)]
+
+
+def _what_changed(old: Sighting, new: Sighting) -> Changed:
+    if old.source != new.source:
+        return "case" if old.conditions == new.conditions else "both"
+    return "neither" if old.conditions == new.conditions else "environment"
+
+
+def _shift(cell: Cell, group: Group, changed: Changed, was: str, now: str, against: str | None = None) -> Shift:
+    return Shift(
+        case=cell.case,
+        environment=cell.environment,
+        torch=cell.torch,
+        device=cell.device,
+        group=group,
+        changed=changed,
+        verdict=cell.verdict,
+        was=was,
+        now=now,
+        against=against,
+    )
+
+
+def _fingerprint(column: Column, run: Run) -> str:
+    facts = column.torch, column.python, column.numpy, column.lock, column.pins, column.backend, column.gpu
+    return hashlib.sha256(msgspec.json.encode([facts, run.settings], order="sorted")).hexdigest()[:12]
