@@ -1,0 +1,21 @@
+# /// script
+# dependencies = ["torch>=1.1"]
+#
+# [tool.torchmatrix]
+# title = "A convolution with circular padding pads twice as much as it did"
+# kind = "breaking-change"
+# sources = ["https://github.com/zhouhaoyi/Informer2020/issues/130", "https://github.com/pytorch/pytorch/issues/20981"]
+# cause = """Up to 1.4 circular padding was split between the two ends. From 1.5 each end gets the whole amount, as \
+#   with zero padding."""
+# fix = "Halve the padding."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.5"
+# status = "wrong"
+# message = "circular padding changed the length to"
+# ///
+import torch
+
+conv = torch.nn.Conv1d(1, 1, kernel_size=3, padding=2, padding_mode="circular")
+length = conv(torch.ones(1, 1, 8)).size(2)
+assert length == 8, "circular padding changed the length to %d" % length

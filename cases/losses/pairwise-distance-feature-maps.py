@@ -1,0 +1,23 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "pairwise_distance of feature maps reduces the width instead of the channels"
+# kind = "breaking-change"
+# sources = ["https://github.com/justchenhao/STANet/issues/99", "https://github.com/pytorch/pytorch/pull/64882"]
+# cause = """From 1.10 pairwise_distance takes the norm over the last dimension, not over dimension 1. The two agree \
+#   only for matrices."""
+# fix = "Take the norm of the difference over dimension 1 yourself."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.10"
+# status = "wrong"
+# message = "pairwise_distance reduced another dimension"
+# ///
+import torch
+
+a = torch.zeros(1, 4, 2, 3)  # batch, channels, height, width
+b = torch.ones(1, 4, 2, 3)
+distance = torch.nn.functional.pairwise_distance(a, b)
+assert distance.shape == (1, 2, 3), "pairwise_distance reduced another dimension: %s" % list(distance.shape)
+assert (distance - 2).abs().max() < 1e-4, "the distances are %s" % distance.tolist()

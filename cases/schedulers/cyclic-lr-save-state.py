@@ -1,0 +1,25 @@
+# /// script
+# dependencies = ["torch>=1.1"]
+#
+# [tool.torchmatrix]
+# title = "The state of CyclicLR cannot be saved"
+# kind = "regression"
+# sources = ["https://github.com/pytorch/pytorch/issues/88684", "https://github.com/pytorch/pytorch/issues/90414"]
+# cause = """In 1.13 the state dict holds a weak reference to the scheduler's scale function, which pickle refuses. \
+#   2.0 leaves it out."""
+# fix = "Drop _scale_fn_ref from the state before saving it; a new scheduler makes its own."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.13,<2.0"
+# status = "error"
+# type = "TypeError"
+# message = "pickle 'WeakMethod' object"
+# ///
+import io
+
+import torch
+
+optimizer = torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=0.1, momentum=0.9)
+scheduler = torch.optim.lr_scheduler.CyclicLR(optimizer, base_lr=0.1, max_lr=1.0)
+state = scheduler.state_dict()
+torch.save(state, io.BytesIO())

@@ -1,0 +1,24 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "MultiStepLR.step(epoch) decays the rate before any milestone"
+# kind = "regression"
+# sources = ["https://github.com/pytorch/pytorch/issues/33229", "https://github.com/pytorch/pytorch/issues/31828"]
+# cause = """1.4 keeps the milestones in a Counter but searches it as if it were a sorted list, so milestones that \
+#   lie ahead count as passed."""
+# fix = "Call step() once per epoch, with no argument."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.4,<1.5"
+# status = "wrong"
+# message = "the rate decayed before the first milestone"
+# ///
+import torch
+
+optimizer = torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=1.0)
+scheduler = torch.optim.lr_scheduler.MultiStepLR(optimizer, milestones=[10, 20], gamma=0.5)
+optimizer.step()
+scheduler.step(1)
+rate = optimizer.param_groups[0]["lr"]
+assert rate == 1.0, "the rate decayed before the first milestone, to %s" % rate

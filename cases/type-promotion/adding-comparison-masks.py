@@ -1,0 +1,23 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "Adding two comparison masks never gives 2"
+# kind = "breaking-change"
+# sources = ["https://github.com/foolwood/SiamMask/issues/203", "https://github.com/lijx10/SO-Net/pull/38"]
+# cause = """From 1.2 comparisons give bool instead of uint8, and adding bools is a logical or. Testing the sum \
+#   against 2 then finds the union on 1.2 and nothing from 1.3, which ruins overlap metrics."""
+# fix = "Convert the masks to integers before adding them."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.2"
+# status = "wrong"
+# message = "adding two masks found an overlap of"
+# ///
+import torch
+
+predicted = torch.tensor([1, 1, 0, 0])
+truth = torch.tensor([1, 0, 1, 0])
+votes = (predicted == 1) + (truth == 1)
+overlap = (votes == 2).sum().item()
+assert overlap == 1, "adding two masks found an overlap of %d" % overlap
