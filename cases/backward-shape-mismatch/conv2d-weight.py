@@ -1,0 +1,36 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "conv2d_weight is given another input than forward had"
+# kind = "misuse"
+# sources = ["https://github.com/AaltoVision/camera-relocalisation/issues/3"]
+# cause = """Forward takes one view of each pair, while the explicit backward indexes the packed tensor along its \
+#   batch axis. The input's batch size then differs from the gradient's, which no release says plainly."""
+# fix = "Give backward the input that forward had."
+# devices = ["cpu", "cuda"]
+# correct = "error"
+#
+# [[tool.torchmatrix.expect]]
+# torch = "<1.13"
+# status = "error"
+# type = "RuntimeError"
+# message = "is invalid for input of size"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.13"
+# status = "error"
+# type = "RuntimeError"
+# message = "convolution forward propagation primitive"
+# ///
+import os
+
+import torch
+
+device = os.environ.get("TORCHMATRIX_DEVICE", "cpu")
+torch.manual_seed(0)
+conv = torch.nn.Conv2d(3, 4, 3).to(device)
+pairs, upstream = torch.randn(6, 2, 3, 5, 5).to(device), torch.randn(6, 4, 3, 3).to(device)
+(want,) = torch.autograd.grad(conv(pairs[:, 0]), conv.weight, upstream)
+got = torch.nn.grad.conv2d_weight(pairs[0], conv.weight.shape, upstream)
+assert torch.allclose(got, want, atol=0.05), "an input of another batch size was accepted"

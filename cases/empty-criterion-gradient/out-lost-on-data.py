@@ -1,0 +1,46 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "A criterion's gradient stays empty when it is written with out=buffer.data"
+# kind = "breaking-change"
+# sources = ["https://github.com/bgshih/crnn/issues/82"]
+# cause = """An operation resizes an empty out= tensor, and from 1.1 .data is a second tensor that shares only the \
+#   values. That is refused up to 1.12; from 1.13 the result never reaches the buffer."""
+# fix = "Pass the buffer itself as out, without .data."
+# devices = ["cpu", "cuda"]
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.1,<1.13"
+# status = "error"
+# type = "RuntimeError"
+# message = "set_sizes_contiguous is not allowed on"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.13"
+# status = "error"
+# type = "RuntimeError"
+# message = "got [0] but expected shape compatible with"
+# ///
+import os
+
+import torch
+
+device = os.environ.get("TORCHMATRIX_DEVICE", "cpu")
+
+
+class Loss(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, y):
+        ctx.grad = y.new_empty(0)
+        torch.mul(y.detach(), 2, out=ctx.grad.data)
+        return (y * y).sum()
+
+    @staticmethod
+    def backward(ctx, upstream):
+        return ctx.grad * upstream
+
+
+x = torch.ones(2, 6, device=device, requires_grad=True)
+Loss.apply(x.view(2, 2, 3)).backward()
+assert x.grad.sum().item() == 24, f"the gradient sums to {x.grad.sum().item():g}, not 24"
