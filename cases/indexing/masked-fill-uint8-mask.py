@@ -1,0 +1,25 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "masked_fill refuses a uint8 mask"
+# kind = "breaking-change"
+# sources = [
+#   "https://github.com/kimiyoung/transformer-xl/issues/115",
+#   "https://github.com/facebookresearch/GCD/issues/1",
+# ]
+# cause = """Masks were uint8 until they became bool in 1.2. masked_fill warns about a uint8 mask from then on, and \
+#   refuses it from 2.1."""
+# fix = "Convert the mask with mask != 0, or with .bool() from 1.2."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.1"
+# status = "error"
+# type = "RuntimeError"
+# message = "only supports boolean masks"
+# ///
+import torch
+
+hide = torch.tensor([0, 1, 0, 1], dtype=torch.uint8)
+scores = torch.ones(4).masked_fill(hide, -9.0)
+assert scores.tolist() == [1, -9, 1, -9], f"masked_fill gave {scores.tolist()}"

@@ -1,0 +1,23 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "BCELoss refuses a flat target for a column of probabilities"
+# kind = "breaking-change"
+# sources = ["https://github.com/Arctanxy/W-Net-PyTorch/issues/15"]
+# cause = """Up to 1.6 an input and a target with the same number of elements but different shapes only caused a \
+#   warning. From 1.7 their shapes must be equal."""
+# fix = "Give the target the shape of the input."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.7"
+# status = "error"
+# type = "ValueError"
+# message = "is deprecated. Please ensure they have the same size"
+# ///
+import torch
+
+probability = torch.tensor([[0.2], [0.7], [0.9]])
+label = torch.tensor([0.0, 1.0, 1.0])
+loss = torch.nn.BCELoss()(probability, label)
+assert abs(loss.item() - 0.2284) < 1e-3, f"the loss is {loss.item()}"

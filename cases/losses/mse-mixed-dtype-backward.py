@@ -1,0 +1,37 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "mse_loss fails between float64 and float32"
+# kind = "bug"
+# sources = ["https://github.com/pytorch/pytorch/issues/36553"]
+# cause = """The prediction and the target have different types, often because one came from NumPy. Before 2.12 that \
+#   is refused: at first by the loss itself, later only by its backward."""
+# fix = "Cast the target to the type of the prediction."
+# symptoms = ["Found dtype Double but expected Float"]
+#
+# [[tool.torchmatrix.expect]]
+# torch = "<1.4"
+# status = "error"
+# type = "RuntimeError"
+# message = "but got scalar type Float for argument #2 'target'"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.4,<1.6"
+# status = "error"
+# type = "RuntimeError"
+# message = "expected dtype Double but got dtype Float"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.6,<2.12"
+# status = "error"
+# type = "RuntimeError"
+# message = "Found dtype Float but expected Double"
+# ///
+import torch
+import torch.nn.functional as F
+
+prediction = torch.tensor([1.0, 2.0], dtype=torch.float64, requires_grad=True)
+target = torch.tensor([0.5, 0.5])
+F.mse_loss(prediction, target).backward()
+assert prediction.grad.tolist() == [0.5, 1.5], f"the gradient is {prediction.grad.tolist()}"

@@ -1,0 +1,24 @@
+# /// script
+# dependencies = ["torch"]
+#
+# [tool.torchmatrix]
+# title = "view fails on a comparison with a transposed tensor"
+# kind = "breaking-change"
+# sources = ["https://github.com/pytorch/examples/issues/836"]
+# cause = """view needs a suitable memory layout. From 1.7 a comparison keeps the layout of a transposed input, \
+#   which broke the widely copied top-k accuracy function."""
+# fix = "Use reshape instead of view."
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=1.7"
+# status = "error"
+# type = "RuntimeError"
+# message = "view size is not compatible with input tensor's size and stride"
+# ///
+import torch
+
+logits, truth = torch.arange(20.0).view(4, 5), torch.tensor([4, 3, 0, 1])
+ranked = logits.topk(3, dim=1)[1].t()
+hits = ranked == truth.unsqueeze(0).expand(3, 4)
+in_top_two = hits[:2].view(-1).sum().item()
+assert in_top_two == 2, f"{in_top_two} answers are in the top two"
