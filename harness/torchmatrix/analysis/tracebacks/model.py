@@ -37,6 +37,10 @@ class Stack:
         top = self.frames[-1]
         self.frames[-1] = Frame(top.file, int(line or top.line), code.strip())
 
+    def place(self, file: str, line: str) -> None:
+        """Give the newest frame its place, where that comes after the code."""
+        self.frames[-1] = Frame(file, int(line), self.frames[-1].code)
+
     def error(
         self, type_: str, message: str, *, reverse: bool = False, assertion: bool = False, crash: bool = False
     ) -> ParsedError:

@@ -15,9 +15,14 @@ _FRAMES = [
     ]
 ]
 _MARKED_CODE = re.compile(r"(?:-{1,6}> ?|│ ❱ {1,6})(?P<line>\d{1,9})(?P<code>.*)|> {3}(?P<source>.*)")
+_PYTEST_PLACE = re.compile(r"(?P<file>\S{1,400}\.py):(?P<line>\d{1,9}): ?")
+_RULE = re.compile(r"[=_]{3,300} ")
+_WIDEST_GAP = 300
+"""The most lines between two frames. pytest prints whole functions, docstrings and all."""
 _START = re.compile(r"Traceback (?:of TorchScript\b.{0,30})?\(most recent call last\)")
 _ERROR = re.compile(r"(?<![\w.])(?:\w{1,60}\.){0,8}(?P<type>[A-Z]\w{0,60}(?:Error|Exception))(?::(?: |$)|$)")
 _ANY_CLASS = re.compile(r"(?:[\w<>]{1,60}\.){0,8}(?P<type>[A-Z]\w{0,80}|(?<=\.)\w{1,80})(?::(?: |$)|$)")
+_IN_CODE = re.compile(r"\b(?:except|raise) [\w., (]*$")
 _CRASH = re.compile(
     r"Segmentation fault|segmentation fault  |Fatal Python error: (?:Aborted|Bus error|Floating[- ]point exception)"
     r"|(?:Aborted|Bus error|Floating point exception) +\(core dumped\)|\bSIG(?:SEGV|ABRT|FPE|BUS)\b"
@@ -35,7 +40,7 @@ def python_errors(lines: Sequence[str]) -> Iterator[tuple[int, ParsedError]]:
     """Each error, with the index of the line that names it."""
     stack, depth, last_frame = Stack(), 0, 0
     for index, raw in enumerate(lines):
-        if stack.frames and index - last_frame > MESSAGE_LINES:
+        if stack.frames and (index - last_frame > _WIDEST_GAP or _RULE.match(raw)):
             stack = Stack()
         line = _without_gutter(raw)
         if frame := _frame(line):
@@ -46,6 +51,8 @@ def python_errors(lines: Sequence[str]) -> Iterator[tuple[int, ParsedError]]:
                 stack.push("", None, None)
             stack.quote((marked["code"] or marked["source"] or "").strip("│ "), marked["line"])
             depth, last_frame = 0, index
+        elif stack.frames and not stack.frames[-1].file and (place := _PYTEST_PLACE.fullmatch(line)):
+            stack.place(place["file"], place["line"])
         elif head := _head(line, depth if stack.frames else None):
             message = "\n".join([line[head.end() :], *_continuation(lines, index)])
             yield index, stack.error(head["type"], message, assertion=head["type"] == "AssertionError")
@@ -86,7 +93,7 @@ def _head(line: str, depth: int | None) -> re.Match[str] | None:
     if "Error" not in line and "Exception" not in line:
         return None
     head = _ERROR.search(line)
-    if not head or line.lstrip().startswith(("except", "raise ")):
+    if not head or _IN_CODE.search(line, max(head.start() - 80, 0), head.start()):
         return None
     return head if head[0].endswith(" ") or head.start() == _indent(line) else None
 

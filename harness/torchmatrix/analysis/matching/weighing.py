@@ -1,0 +1,132 @@
+"""How well one error fits one clue. Anything that casts doubt lowers the confidence, and says so."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from torchmatrix.analysis.affected import fails_on, share_failing
+from torchmatrix.analysis.matching import names
+from torchmatrix.analysis.matching.clues import Clue, Name
+from torchmatrix.analysis.matching.evidence import Evidence
+from torchmatrix.analysis.matching.wording import Reach
+from torchmatrix.analysis.tracebacks import ParsedError
+from torchmatrix.case.model import Case, Expect
+
+Confidence = Literal["high", "medium", "low"]
+
+_SPEAKS_FOR_ITSELF = 32
+"""The length of a folded fragment that needs no frame to back it."""
+_DISTINCTIVE = 3.0
+"""The weight of a name that about one case in twenty uses."""
+
+
+@dataclass(frozen=True)
+class Match:
+    case: Case
+    entry: Expect | None
+    error: ParsedError
+    score: float
+    """Ranks the matches of one error. It has no unit."""
+    reasons: tuple[str, ...]
+    doubts: tuple[str, ...]
+
+    @property
+    def confidence(self) -> Confidence:
+        return "low" if len(self.doubts) > 1 else "medium" if self.doubts else "high"
+
+
+def weigh(clue: Clue, evidence: Evidence) -> Match | None:
+    if not _same_failure(clue, evidence):
+        return None
+    fit = _Fit(clue, evidence)
+    if clue.reach is Reach.GENERIC and not fit.pointed_to:
+        return None
+    return Match(clue.case, clue.entry, evidence.error, fit.score(), tuple(fit.reasons()), tuple(fit.doubts()))
+
+
+def _same_failure(clue: Clue, evidence: Evidence) -> bool:
+    error = evidence.error
+    if error.crash or clue.status == "crash":
+        return error.crash and clue.status == "crash"
+    if clue.loose not in evidence.loose or (not clue.loose and evidence.loose):
+        return False
+    if not evidence.quoted and (not error.exception.type) != (clue.case.runtime == "torch7"):
+        return False
+    if clue.status == "wrong":
+        return error.assertion
+    return clue.reach is not Reach.GENERIC or _same_type(clue, error)
+
+
+def _same_type(clue: Clue, error: ParsedError) -> bool:
+    wanted = clue.entry.type if clue.entry and clue.status == "error" else None
+    return wanted is None or wanted == error.exception.type
+
+
+def _weight(group: Iterable[Name]) -> float:
+    return sum(name.weight for name in group)
+
+
+class _Fit:
+    """What an error has in common with a case, besides its message."""
+
+    def __init__(self, clue: Clue, evidence: Evidence) -> None:
+        self.clue, self.evidence = clue, evidence
+        self.in_frames = [name for name in clue.names if names.among(name.key, evidence.shown)]
+        self.shared = [name for name in clue.names if name in self.in_frames or name.key in evidence.said]
+        self.nearby = [name for name in clue.names if name not in self.shared and name.key in evidence.mentioned]
+        self.absent = [name for name in clue.names if name not in self.shared and name not in self.nearby]
+        self.backing = [name for name in self.shared if name.central]
+        self.on_release = fails_on(clue.case, clue.entry, evidence.release) if evidence.release else None
+        self.share = share_failing(clue.case, clue.entry, evidence.possible)
+
+    @property
+    def complete(self) -> bool:
+        """Whether the text has everything that the case is about, and that includes something rare."""
+        rare = any(name.weight >= _DISTINCTIVE and name.key not in self.clue.loose for name in self.clue.names)
+        return rare and not any(name.central for name in self.absent)
+
+    @property
+    def pointed_to(self) -> bool:
+        """Whether there is enough to suggest the case, though the message says nothing."""
+        beyond = [name for name in self.in_frames if name.key not in self.clue.loose]
+        found = (any(name.central for name in beyond) and _weight(beyond) >= _DISTINCTIVE) or self.complete
+        return found and self.on_release is not False and self.share != 0
+
+    def reasons(self) -> Iterator[str]:
+        yield "a crash" if self.clue.status == "crash" else "the same message"
+        if involved := [name.spelling for name in (*self.shared, *self.nearby) if name.central]:
+            yield f"it involves {', '.join(involved)}"
+        if self.on_release:
+            yield f"torch {self.evidence.release} fails this way"
+
+    def doubts(self) -> Iterator[str]:
+        clue, evidence = self.clue, self.evidence
+        if clue.status == "crash":
+            yield "a crash has no message to compare"
+        elif clue.status == "wrong":
+            yield "the message is an assertion's, not torch's"
+        elif clue.reach is not Reach.SPECIFIC and not (self.backing and self.complete and self.on_release):
+            yield "this message has other causes too"
+        if not self.backing and (clue.reach is not Reach.SPECIFIC or len(clue.exact) < _SPEAKS_FOR_ITSELF):
+            yield "no frame points to this case"
+        elif clue.status == "crash" and not self.on_release:
+            yield "the release is not known"
+        if clue.exact not in evidence.exact:
+            yield "the numbers in the message differ"
+        if evidence.quoted:
+            yield "the words are there, but not as an error"
+        elif not _same_type(clue, evidence.error):
+            yield "the exception's type differs"
+        if self.on_release is False:
+            yield f"the case does not fail this way on torch {evidence.release}"
+        elif self.on_release is None and self.share == 0:
+            yield "the frames are those of a release on which the case does not fail this way"
+
+    def score(self) -> float:
+        """Wording, names and release count for a case. With nothing else to go on, the one on more releases leads."""
+        clue, evidence = self.clue, self.evidence
+        wording = 2 * math.log(1 + len(clue.loose)) + (clue.exact in evidence.exact) + _same_type(clue, evidence.error)
+        context = _weight(self.shared) + 0.5 * _weight(self.nearby) - 0.05 * _weight(self.absent)
+        likelihood = self.share if self.on_release is None else self.on_release
+        return wording + context + 2 * (0.5 if likelihood is None else likelihood)

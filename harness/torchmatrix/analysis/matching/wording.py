@@ -1,0 +1,61 @@
+"""Comparing a header's fragment with a message that has been through a clipboard, and how much it proves."""
+
+import re
+from enum import Enum, auto
+
+from torchmatrix.analysis.signature import normalise
+
+_DECORATION = str.maketrans('()"', "[]'", "_*`\\│")
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_NUMBERS = re.compile(rf"(?<![a-z\d]){_NUMBER}(?: ?[,x] ?{_NUMBER})*")
+_SHORTEST = 14
+
+_PYTHONS_OWN = re.compile(
+    r"has no attribute|No module named|cannot import name|is not defined|local variable|keyword argument"
+    r"|positional argument|multiple values for|takes (?:exactly|no|at most)|object is not|object of type"
+    r"|unsupported operand|not supported between|values to unpack|division by zero|index out of range"
+    r"|recursion depth|(?:[Cc]an't|[Cc]annot) (?:pickle|get)|No such file|Ran out of input|object cannot be"
+    r"|object does not support|invalid literal|math domain|Broken pipe|must be (?:str|real|int)\b"
+)
+_ANY_OPERATION = re.compile(
+    r"must match the (?:existing )?size|size of tensor [ab]|invalid for input of size|match the broadcast shape"
+    r"|inconsistent tensor size|Dimension out of range|out of bounds for dim|too many indices|Sizes of tensors must"
+    r"|[Ee]xpected (?:object of )?(?:scalar type|dtype)|(?:to have|must have|should be) the same (?:d?type)"
+    r"|invalid combination of arguments(?! - got)|not implemented for|same device|out of memory|device-side assert"
+    r"|INTERNAL ASSERT|Error\(s\) in loading state_dict|exited unexpectedly|Caught \w+ in|Could not run"
+    r"|failed in the TorchScript interpreter|^bad argument.*sizes do not match"
+)
+_MANY_CAUSES = re.compile(
+    r"modified by an inplace|needed for gradient computation|a second time|does not require grad|view size is not"
+    r"|leaf Variable|cannot be multiplied|size mismatch|(?:Missing|Unexpected) key|can't be cast to the desired"
+    r"|expects each tensor to be equal size|returned an invalid gradient|Found dtype|out of bounds"
+    r"|could not create a primitive|Weights only load failed|more than one element of the written-to"
+)
+
+
+class Reach(Enum):
+    """How many different mistakes end in the same words."""
+
+    SPECIFIC = auto()
+    COMMON = auto()
+    """One rule of torch's, which can be broken in many ways: the case is one of them."""
+    GENERIC = auto()
+    """Python's own wording, or what any operation says of a bad shape or dtype. Alone, it means nothing."""
+
+
+def fold(message: str, *, numbers: bool = True) -> str:
+    """The message less what Markdown eats and line wrapping adds. Without `numbers`, every size and shape is alike."""
+    text = normalise(message).lower().translate(_DECORATION).replace(" [0]", "[empty]")
+    return (text if numbers else _NUMBERS.sub("#", text)).replace(" ", "")
+
+
+def reach(fragment: str, type_: str | None, *, names_the_api: bool) -> Reach:
+    """`names_the_api`: whether the fragment names something that its case is about, such as a class of torch's."""
+    if _ANY_OPERATION.search(fragment) and not names_the_api:
+        return Reach.GENERIC
+    if _MANY_CAUSES.search(fragment):
+        return Reach.COMMON
+    if _PYTHONS_OWN.search(fragment) or type_ == "KeyError":
+        ours = re.search(r"torch|Tensor", fragment) or (names_the_api and re.search(r"[A-Z]\w+['.(]", fragment))
+        return Reach.SPECIFIC if ours and "NoneType" not in fragment else Reach.GENERIC
+    return Reach.SPECIFIC if len(fold(fragment)) >= _SHORTEST else Reach.GENERIC
