@@ -1,0 +1,29 @@
+# /// script
+# dependencies = ["torch>=1.2"]
+#
+# [tool.torchmatrix]
+# title = "A model can no longer be traced, saved and loaded as TorchScript"
+# kind = "breaking-change"
+# sources = ["https://github.com/vortico/flama/issues/210"]
+# cause = """2.16 removed torch.jit.trace, torch.jit.save and torch.jit.load along with the rest of the deprecated \
+#   TorchScript interface."""
+# fix = """Export the original model with torch.export, and use torch.export.save and torch.export.load. An existing \
+#   TorchScript file needs an older release."""
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.16"
+# status = "error"
+# type = "AttributeError"
+# message = "module 'torch.jit' has no attribute 'trace'"
+# ///
+import io
+
+import torch
+
+model, x = torch.nn.Linear(2, 2), torch.ones(1, 2)
+captured = torch.jit.trace(model, (x,))
+file = io.BytesIO()
+torch.jit.save(captured, file)
+file.seek(0)
+loaded = torch.jit.load(file)
+assert torch.allclose(loaded(x), model(x)), "the loaded model gives another result"
