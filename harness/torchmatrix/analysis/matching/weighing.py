@@ -76,7 +76,8 @@ class _Fit:
         self.shared = [name for name in clue.names if name in self.in_frames or name.key in evidence.said]
         self.nearby = [name for name in clue.names if name not in self.shared and name.key in evidence.mentioned]
         self.absent = [name for name in clue.names if name not in self.shared and name not in self.nearby]
-        self.backing = [name for name in self.shared if name.central]
+        specific = clue.reach is Reach.SPECIFIC
+        self.backing = [name for name in self.shared if name.central and (specific or name in self.in_frames)]
         self.on_release = fails_on(clue.case, clue.entry, evidence.release) if evidence.release else None
         self.share = share_failing(clue.case, clue.entry, evidence.possible)
 

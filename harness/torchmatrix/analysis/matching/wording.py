@@ -23,13 +23,13 @@ _ANY_OPERATION = re.compile(
     r"|[Ee]xpected (?:object of )?(?:scalar type|dtype)|(?:to have|must have|should be) the same (?:d?type)"
     r"|invalid combination of arguments(?! - got)|not implemented for|same device|out of memory|device-side assert"
     r"|INTERNAL ASSERT|Error\(s\) in loading state_dict|exited unexpectedly|Caught \w+ in|Could not run"
-    r"|failed in the TorchScript interpreter|^bad argument.*sizes do not match"
+    r"|failed in the TorchScript interpreter"
 )
 _MANY_CAUSES = re.compile(
     r"modified by an inplace|needed for gradient computation|a second time|does not require grad|view size is not"
     r"|leaf Variable|cannot be multiplied|size mismatch|(?:Missing|Unexpected) key|can't be cast to the desired"
     r"|expects each tensor to be equal size|returned an invalid gradient|Found dtype|out of bounds"
-    r"|could not create a primitive|Weights only load failed|more than one element of the written-to"
+    r"|could not create a primitive|Weights only load failed|more than one element of the written-to|^bad argument #"
 )
 
 
