@@ -7,10 +7,19 @@ from typing import NamedTuple
 from torchmatrix import releases
 from torchmatrix.analysis.ranges import behaviour, ranges, series
 from torchmatrix.grid import Cell, Change
-from torchmatrix.results.comparison import Shift
+from torchmatrix.results.comparison import Shift, key
+from torchmatrix.results.history import History
 from torchmatrix.results.model import Results
 
+GROUPS = {"failing": "newly failing", "fixed": "fixed", "different": "different"}
 _NEWEST = 3
+
+
+class Surprise(NamedTuple):
+    """Like neighbours that are unexpected or flaky, and when the first of them became so."""
+
+    cells: list[Cell]
+    since: str
 
 
 class Outage(NamedTuple):
@@ -21,15 +30,20 @@ class Outage(NamedTuple):
     cells: int
 
 
-def surprises(results: Results) -> list[list[Cell]]:
-    """The unexpected and flaky cells, as runs of like neighbours."""
+def surprises(results: Results, history: History) -> list[Surprise]:
 
     def alike(cell: Cell) -> Hashable:
         return cell.verdict, behaviour(cell)
 
     affected = {cell.case for cell in results.cells if cell.surprising}
     lines = series(cell for cell in results.cells if cell.case in affected and cell.tested)
-    return [run for line in lines.values() for run in ranges(line, alike) if run[0].surprising]
+    first_seen = history.first_seen() if affected else {}
+    return [
+        Surprise(run, min(first_seen.get(key(cell), results.run.started) for cell in run))
+        for line in lines.values()
+        for run in ranges(line, alike)
+        if run[0].surprising
+    ]
 
 
 def outages(results: Results) -> list[Outage]:
@@ -58,12 +72,12 @@ def grouped(news: Iterable[Shift]) -> list[list[Shift]]:
     def story(shift: Shift) -> Hashable:
         return shift.case, shift.device, shift.group, shift.changed, shift.was, shift.now, shift.against
 
-    order = ("failing", "fixed", "different")
-    ordered = sorted(news, key=lambda shift: order.index(shift.group))
+    ordered = sorted(news, key=lambda shift: list(GROUPS).index(shift.group))
     return [list(group) for _, group in itertools.groupby(ordered, story)]
 
 
 def reason(shift: Shift) -> str:
+    """What changed between the two runs, in words."""
     if shift.against:
         return f"a new release, compared with {shift.against}" + (", and the case" if shift.changed == "both" else "")
     if not shift.was:

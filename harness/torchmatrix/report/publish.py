@@ -4,7 +4,7 @@ from pathlib import Path
 
 from torchmatrix import files
 from torchmatrix.errors import UnavailableError
-from torchmatrix.report import junit, summary
+from torchmatrix.report import junit, page, summary
 from torchmatrix.results import history, storage
 from torchmatrix.results.model import Results
 
@@ -15,11 +15,12 @@ def publish(results: Results, out: Path) -> history.History:
         with files.locked(out / history.FOLDER / ".lock"):
             past = history.keep(results, out / history.FOLDER)
             files.write_atomically(out / storage.NAME, storage.encode(results))
+            files.write_atomically(out / "index.html", page.render(results, past))
             files.write_atomically(out / "junit.xml", junit.render(results))
             files.write_atomically(out / "summary.md", summary.render(results, past))
     except OSError as error:
         raise UnavailableError(
-            f"Can't write the reports to {out}: {error.strerror}. Free some space, or choose another folder with --out.",
+            f"Can't write the reports to {out}: {error.strerror}. Free some space, or choose another --out.",
             "write-failed",
         ) from error
     return past

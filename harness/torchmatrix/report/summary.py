@@ -7,14 +7,13 @@ from torchmatrix.analysis.ranges import span
 from torchmatrix.analysis.signature import describe
 from torchmatrix.grid import Cell
 from torchmatrix.report import highlights
-from torchmatrix.results.comparison import Shift, key
+from torchmatrix.results.comparison import Shift
 from torchmatrix.results.history import History
 from torchmatrix.results.model import Results
 from torchmatrix.units import count
 
 _ROWS = 25
 _WIDTH = 160
-_GROUPS = {"failing": "newly failing", "fixed": "fixed", "different": "different"}
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 # A zero-width space after @ and # keeps GitHub from notifying a user or linking an issue that a message names.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;", "#": "#&#8203;"})
@@ -67,15 +66,12 @@ def _totals(results: Results) -> str:
 
 
 def _surprises(results: Results, history: History) -> list[str]:
-    first_seen = history.first_seen()
-
-    def row(run: list[Cell]) -> list[str]:
+    def row(run: list[Cell], since: str) -> list[str]:
         cell = run[0]
-        since = min(first_seen.get(key(each), results.run.started) for each in run)
         expected = "repeats that agree" if cell.verdict == "flaky" else cell.expected or ""
         return [cell.case, _on(span(run), cell.device), describe(cell), expected, since[:10]]
 
-    rows = [row(run) for run in highlights.surprises(results)]
+    rows = [row(*surprise) for surprise in highlights.surprises(results, history)]
     return _table("Unexpected results", ["Case", "torch", "Result", "Expected", "First seen"], rows)
 
 
@@ -95,7 +91,7 @@ def _news(news: Sequence[Shift] | None) -> list[str]:
     def row(group: list[Shift]) -> list[str]:
         shift = group[0]
         where = _on(", ".join(each.torch for each in group), shift.device)
-        return [_GROUPS[shift.group], shift.case, where, shift.was, shift.now, highlights.reason(shift)]
+        return [highlights.GROUPS[shift.group], shift.case, where, shift.was, shift.now, highlights.reason(shift)]
 
     if news == ():
         return ["Nothing is new since the last run."]

@@ -57,7 +57,7 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def compare(old: Results, new: Results) -> Comparison:
-    before, after = follow_renames(sightings(old), new.cases), sightings(new)
+    before, after = _follow_renames(sightings(old), new.cases), sightings(new)
     return Comparison(
         old=old.run.id,
         new=new.run.id,
@@ -100,9 +100,9 @@ def renames(rows: Iterable[Row]) -> dict[str, str]:
     return {alias: case for alias, case in found.items() if alias not in by_id}
 
 
-def follow_renames(earlier: Mapping[Key, Sighting], rows: Iterable[Row]) -> dict[Key, Sighting]:
+def _follow_renames(earlier: Mapping[Key, Sighting], rows: Iterable[Row]) -> dict[Key, Sighting]:
     renamed = renames(rows)
-    return {(renamed.get(case, case), *where): seen for (case, *where), seen in earlier.items()}  # type: ignore[misc]
+    return {(renamed.get(case, case), name, device): seen for (case, name, device), seen in earlier.items()}
 
 
 def shifts(before: Mapping[Key, Sighting], after: Mapping[Key, Sighting], rows: Iterable[Row]) -> Iterator[Shift]:
@@ -138,7 +138,7 @@ def _between(old: Sighting, new: Sighting, correct: str) -> Shift | None:
     group: Group = "different"
     if way == "regression" or (way == "changed" and turned_surprising):
         group = "failing"
-    elif way == "fix" or turned_expected:
+    elif way == "fix" or (turned_expected and (found or was.verdict == "flaky")):
         group = "fixed"
     if not found:
         words = f"{describe(was)} ({was.verdict})", f"{describe(now)} ({now.verdict})"

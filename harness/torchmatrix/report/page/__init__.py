@@ -1,0 +1,45 @@
+"""`index.html`: one file that holds its styles, scripts and data, and so opens from disk with no network."""
+
+import base64
+import hashlib
+from html import escape
+from importlib import resources
+from string import Template
+
+from torchmatrix.analysis.ranges import ranges, series, span
+from torchmatrix.report import summary
+from torchmatrix.report.page.details import pack, pack_details
+from torchmatrix.report.page.outline import outline
+from torchmatrix.results.history import History
+from torchmatrix.results.model import Results
+
+_SCRIPTS = ("dom", "address", "model", "code", "overview", "grid", "cell", "case", "upgrade", "history", "main")
+_STYLES = ("base", "grid", "views")
+
+
+def render(results: Results, history: History) -> str:
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    return Template(_asset("page.html")).substitute(
+        headline=escape(summary.headline(results)),
+        style="\n".join(_asset(f"{name}.css") for name in _STYLES),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        plain=_without_scripts(results),
+        outline=pack(outline(results, history)),
+        details=" ".join(pack_details(results)),
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files(__name__) / "assets" / name).read_text(encoding="utf-8")
+
+
+def _without_scripts(results: Results) -> str:
+    """Each case's ranges as a list, for viewers that run no scripts."""
+    titles = {row.id: row.title for row in results.cases}
+    items = []
+    for (case, device), line in series(cell for cell in results.cells if cell.tested).items():
+        runs = ranges(line, lambda cell: (cell.status, cell.surprising))
+        story = ", ".join(f"{span(run)} {run[0].status}{' (unexpected)' * run[0].surprising}" for run in runs)
+        items.append(f"<li><b>{escape(case)}</b> {escape(titles[case])} ({device}): {escape(story)}")
+    return "\n".join(items)

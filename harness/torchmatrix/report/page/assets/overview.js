@@ -1,0 +1,61 @@
+// The first screen: what is unexpected, what is new, and what the newest releases broke.
+
+function overview() {
+  const cards = [
+    card("Unexpected results", data.surprises, findingItem),
+    card("New since the last run", data.news ?? [], findingItem),
+    card("Regressions in the newest releases", data.regressions, findingItem),
+  ].filter(present);
+  return [h("div.intro", h("h1", question()), verdictLine()), outageNotice(), cards.length > 0 && h("div.cards", cards)];
+}
+
+function question() {
+  const own = rows.filter((row) => row.role !== "workaround");
+  const noun = own.every((row) => row.role === own[0].role) ? (own[0]?.role ?? "case") : "case";
+  const releases = new Set(columns.map((column) => column.torch)).size;
+  return `${count(own.length, noun)} on ${count(releases, "torch release")}`;
+}
+
+function verdictLine() {
+  const whole = data.run.complete && !data.outages.length && data.stories.some(tested);
+  const [kind, sign] = data.surprises.length ? ["bad", "!"] : whole ? ["good", "✓"] : ["unsure", "?"];
+  const notes = [
+    data.run.shard && `shard ${data.run.shard} only`,
+    data.news === null && "no earlier run to compare with",
+    data.news?.length === 0 && "nothing new since the last run",
+    dateAndTime(data.run.started),
+  ];
+  return h("p", h(`strong.verdict.${kind}`, `${sign} ${sentence(data.headline)}`), h("span", notes.filter(Boolean).join(" · ")));
+}
+
+function outageNotice() {
+  const missing = data.run.missing_shards;
+  const problems = [
+    ...missing.map((shard) => `Shard ${shard} is missing.`),
+    !data.run.complete && !missing.length && "The run was interrupted.",
+    ...data.outages.map(({ environment, cells, detail }) => `${environment} (${count(cells, "cell")}): ${detail}`),
+  ].filter(present);
+  return (
+    problems.length > 0 &&
+    h(
+      "section.notice",
+      h("h2", "Broken infrastructure"),
+      h("p", "Some cells did not run. That says nothing about torch or the cases."),
+      shortList("ul", problems, (problem) => h("li", problem), 4),
+    )
+  );
+}
+
+function card(title, items, draw) {
+  const heading = h("h2", title, h("span.total", items.reduce((sum, item) => sum + item.cells, 0)));
+  return items.length > 0 && h("section.card", heading, shortList("ul.findings", items, draw, 4));
+}
+
+function findingItem(item) {
+  const row = rowsById.get(item.case);
+  const story = lineOf(row, item.device).stories[columnsByName.get(item.environment).position];
+  const where = item.device === "cpu" ? item.where : `${item.where} ${item.device}`;
+  const note = item.since ? `${sentence(story.verdict)} since ${dateAndTime(item.since)}` : item.note;
+  const words = h("span.words", h("b", titleOf(row)), h("code", item.text), note && h("small", note));
+  return h("li", caseLink("a", item, mark(story, row), words, h("span.where", where)));
+}
