@@ -50,6 +50,6 @@ def _known(matcher: Matcher, cell: Cell, row: Row) -> Known | None:
     error = ParsedError(cell.exception, frames, printed.functions if printed else ())
     release = cell.torch if cell.exception.type else None
     best = next(iter(matcher.match([error], release or None, row.source)), None)
-    if not best or best.confidence != "high" or not (header := best.case.header):
+    if not best or best.confidence != "high":
         return None
-    return Known(case=best.case.id, title=header.title, fix=header.fix, sources=header.sources)
+    return Known(case=best.case.id, title=best.header.title, fix=best.header.fix, sources=best.header.sources)

@@ -1,10 +1,10 @@
-"""The answer of `explain`, for the terminal."""
+"""The answer of `explain`, for the terminal and for `--json`."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich.console import Group, RenderableType
-from rich.table import Table
+import msgspec
 from rich.text import Text
 
 from torchmatrix.analysis.affected import Span, nearest_working, spans
@@ -15,28 +15,48 @@ from torchmatrix.case.header import find_block
 from torchmatrix.case.model import Case
 from torchmatrix.units import count
 
+_Fact = tuple[str, str | list[Text] | None]
+"""A label, with prose to wrap or with lines to keep as they are."""
+
 _IN_FULL, _LISTED = 3, 5
+_MARGIN, _NARROWEST, _WIDEST = 12, 40, 110
 _LONGEST_ERROR = 240
 _CONFIDENCE = {"high": "bold green", "medium": "bold yellow", "low": "bold red"}
 _DIFF = {"+": "green", "-": "red"}
 _STATUS = {"pass": "passes", "wrong": "silently wrong", "crash": "crashes", "timeout": "hangs", "oom": "out of memory"}
 
 
-def render(explanation: Explanation, catalogue: Sequence[Case]) -> RenderableType:
-    """The best match of each error in full, and a line for each of the rest."""
+class _Found(msgspec.Struct):
+    case: str
+    sources: tuple[str, ...]
+    confidence: str
+
+
+class _Answer(msgspec.Struct):
+    matches: list[_Found]
+
+
+def as_record(explanation: Explanation) -> _Answer:
+    return _Answer([_Found(match.case.id, match.header.sources, match.confidence) for match in explanation.matches])
+
+
+def render(explanation: Explanation, catalogue: Sequence[Case], width: int) -> Text:
+    """The best match of each error in full, and a line for each of the rest. Code and links are never wrapped."""
     if not explanation.matches:
-        return Group(*_nothing(explanation.errors))
+        return Text("\n").join(_nothing(explanation.errors))
     workarounds = {case.fixes.id: case for case in catalogue if case.fixes}
     leaders: dict[ParsedError, Match] = {}
     for match in explanation.matches:
         if match.confidence != "low" or not leaders:
             leaders.setdefault(match.error, match)
     in_full = list(leaders.values())[:_IN_FULL]
-    parts: list[RenderableType] = []
+    blocks = []
     for match in in_full:
-        parts += [*_heading(match), _facts(match, explanation.release, workarounds.get(match.case.id)), Text()]
-    parts += _others([match for match in explanation.matches if match not in in_full])
-    return Group(*parts) if isinstance(parts[-1], Table) else Group(*parts[:-1])
+        facts = _facts(match, explanation.release, workarounds.get(match.case.id))
+        blocks += [_heading(match), _aligned(facts, width)]
+    if others := [match for match in explanation.matches if match not in in_full]:
+        blocks.append(Text.assemble(("It could also be:\n", "bold"), _aligned(_others(others), width)))
+    return Text("\n\n").join(blocks)
 
 
 def _nothing(errors: Sequence[ParsedError]) -> Iterator[Text]:
@@ -61,16 +81,14 @@ def _quoted(error: ParsedError) -> str:
     return line if len(line) <= _LONGEST_ERROR else f"{line[:_LONGEST_ERROR]}…"
 
 
-def _heading(match: Match) -> Iterator[Text]:
-    yield Text(_title(match.case), "bold")
-    yield Text.assemble(match.case.id, ", ", (f"{match.confidence} confidence", _CONFIDENCE[match.confidence]), "\n")
+def _heading(match: Match) -> Text:
+    confidence = f"{match.confidence} confidence", _CONFIDENCE[match.confidence]
+    return Text.assemble((match.header.title or match.case.id, "bold"), f"\n{match.case.id}, ", confidence)
 
 
-def _facts(match: Match, release: str | None, workaround: Case | None) -> Table:
-    header = match.case.header
-    assert header
-    error = match.error
-    rows: list[tuple[str, str | Text | None]] = [
+def _facts(match: Match, release: str | None, workaround: Case | None) -> list[_Fact]:
+    header, error = match.header, match.error
+    return [
         ("Your error", _quoted(error) if error.exception.type or error.frames or error.crash else None),
         ("For", _sentence(match.reasons)),
         ("Against", _sentence(match.doubts)),
@@ -79,35 +97,26 @@ def _facts(match: Match, release: str | None, workaround: Case | None) -> Table:
         ("Works on", _works_on(match, release)),
         ("Fix", header.fix),
         ("", _diff(match.case, workaround) if workaround else None),
-        ("Source", "\n".join(header.sources)),
+        ("Source", [Text(source) for source in header.sources]),
     ]
-    table = _grid()
-    for label, value in rows:
-        if value:
-            table.add_row(label, Text(value) if isinstance(value, str) else value)
-    return table
 
 
-def _others(matches: Sequence[Match]) -> list[RenderableType]:
-    if not matches:
-        return []
-    table = _grid()
+def _others(matches: Sequence[Match]) -> Iterator[_Fact]:
     for match in matches[:_LISTED]:
-        table.add_row(match.confidence, Text(f"{match.case.id}: {_title(match.case)}"))
+        yield match.confidence, f"{match.case.id}: {match.header.title}"
     if unlisted := matches[_LISTED:]:
-        table.add_row("", f"and {count(len(unlisted), 'other')}, which --json lists")
-    return [Text("It could also be:", "bold"), table]
+        yield "", f"and {count(len(unlisted), 'other')}, which --json lists"
 
 
-def _grid() -> Table:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="dim", no_wrap=True)
-    table.add_column(overflow="fold")
-    return table
-
-
-def _title(case: Case) -> str:
-    return (case.header and case.header.title) or case.id
+def _aligned(facts: Iterable[_Fact], width: int) -> Text:
+    lines = []
+    for label, value in facts:
+        if isinstance(value, str):
+            room = min(max(width, _NARROWEST), _WIDEST) - _MARGIN
+            value = [Text(line) for line in textwrap.wrap(value, room, break_long_words=False, break_on_hyphens=False)]
+        for number, line in enumerate(value or ()):
+            lines.append(Text.assemble((("" if number else label).ljust(_MARGIN), "dim"), line))
+    return Text("\n").join(lines)
 
 
 def _sentence(clauses: Sequence[str]) -> str:
@@ -115,7 +124,7 @@ def _sentence(clauses: Sequence[str]) -> str:
     return text and f"{text[0].upper()}{text[1:]}."
 
 
-def _history(match: Match) -> Text | str:
+def _history(match: Match) -> list[Text] | str:
     if match.case.legacy:
         return "Lua Torch7" if match.case.runtime == "torch7" else f"PyTorch {', '.join(map(str, spans(match.case)))}"
     history = spans(match.case)
@@ -123,7 +132,7 @@ def _history(match: Match) -> Text | str:
     lines = [
         Text(f"{span!s:{width}}  {_behaviour(span)}", "bold" if span.entry == match.entry else "") for span in history
     ]
-    return Text("\n").join(lines) or "None is recorded yet."
+    return lines or "None is recorded yet."
 
 
 def _behaviour(span: Span) -> str:
@@ -135,16 +144,16 @@ def _behaviour(span: Span) -> str:
 def _works_on(match: Match, release: str | None) -> str | None:
     if match.case.legacy or not spans(match.case):
         return None
-    if match.case.header and match.case.header.correct == "error":
+    if match.header.correct == "error":
         return "No release is the remedy: the code is at fault."
     older, newer = nearest_working(match.case, match.entry, release)
     found = [f"{name} (the nearest {side})" for name, side in ((newer, "newer"), (older, "older")) if name]
     return " and ".join(found) or "No recorded release."
 
 
-def _diff(case: Case, workaround: Case) -> Text:
+def _diff(case: Case, workaround: Case) -> list[Text]:
     lines = list(difflib.unified_diff(_code(case), _code(workaround), n=1, lineterm=""))[3:]
-    return Text("\n").join(Text("  …" if line[0] == "@" else line, _DIFF.get(line[0], "dim")) for line in lines)
+    return [Text("  …" if line[0] == "@" else line, _DIFF.get(line[0], "dim")) for line in lines]
 
 
 def _code(case: Case) -> list[str]:

@@ -11,7 +11,7 @@ from torchmatrix.analysis.matching.clues import Clue, Name
 from torchmatrix.analysis.matching.evidence import Evidence
 from torchmatrix.analysis.matching.wording import Reach
 from torchmatrix.analysis.tracebacks import ParsedError
-from torchmatrix.case.model import Case, Expect
+from torchmatrix.case.model import Case, Expect, Header
 
 Confidence = Literal["high", "medium", "low"]
 
@@ -30,6 +30,11 @@ class Match:
     """Ranks the matches of one error. It has no unit."""
     reasons: tuple[str, ...]
     doubts: tuple[str, ...]
+
+    @property
+    def header(self) -> Header:
+        assert self.case.header
+        return self.case.header
 
     @property
     def confidence(self) -> Confidence:
@@ -127,7 +132,7 @@ class _Fit:
     def score(self) -> float:
         """Wording, names and release count for a case. With nothing else to go on, the one on more releases leads."""
         clue, evidence = self.clue, self.evidence
-        wording = 2 * math.log(1 + len(clue.loose)) + (clue.exact in evidence.exact) + _same_type(clue, evidence.error)
+        wording = 3 * math.log(1 + len(clue.loose)) + _same_type(clue, evidence.error)
         context = _weight(self.shared) + 0.5 * _weight(self.nearby) - 0.05 * _weight(self.absent)
         likelihood = self.share if self.on_release is None else self.on_release
         return wording + context + 2 * (0.5 if likelihood is None else likelihood)
