@@ -38,9 +38,9 @@ class Registry:
     @cached_property
     def pinned(self) -> list[Environment]:
         listed = _read_list(self.folder / LIST)
-        if self._additions != self.folder and (self._additions / LIST).exists():
+        if self.additions != self.folder and (self.additions / LIST).exists():
             known = {environment.torch for environment in listed}
-            listed += [added for added in _read_list(self._additions / LIST) if added.torch not in known]
+            listed += [added for added in _read_list(self.additions / LIST) if added.torch not in known]
         superseded = {releases.minor(e.torch): e.torch for e in sorted(listed, key=_age) if e.primary}
         return [
             msgspec.structs.replace(e, primary=e.primary and superseded[releases.minor(e.torch)] == e.torch)
@@ -87,22 +87,33 @@ class Registry:
         return list({releases.minor(release): release for release in newer}.values())
 
     def add(self, release: str) -> Environment:
-        """Pin a release from PyPI: write its lock, then its entry. It becomes the primary of its minor release."""
+        """Pin a release: write its lock, then its entry. It becomes the primary of its minor release."""
         import tomlkit
 
-        lock = self.resolver.lock(Environment(torch=release))
-        python = next(releases.minor(package.version) for package in lock.conda if package.name == "python")
-        environment = Environment(torch=release, build=lock.build, python=python)
-        lock = msgspec.structs.replace(lock, declared=fingerprint(environment))
-        write_lock(self._additions / lock.platform / f"{lock.name}.toml", lock)
-        listed = self._additions / LIST
+        environment, lock = self._as_bundled(release) or self._from_pypi(release)
+        write_lock(self.additions / lock.platform / f"{lock.name}.toml", lock)
+        listed = self.additions / LIST
         text = files.read_text(listed, MB).rstrip() + "\n\n" if listed.exists() else ""
         files.write_atomically(listed, text + tomlkit.dumps({"environment": [msgspec.to_builtins(environment)]}))
         self.__dict__.pop("pinned", None)
         return environment
 
+    def _as_bundled(self, release: str) -> tuple[Environment, Lock] | None:
+        """A list of a project's own takes a release that ours already pins from ours, where it has been tested."""
+        ours = Registry(files.bundled("envs"), self.store, self.resolver)
+        for environment in ours.pinned:
+            if environment.torch == release and environment.primary and (lock := ours.stored_lock(environment)):
+                return msgspec.structs.replace(environment, default=False), lock
+        return None
+
+    def _from_pypi(self, release: str) -> tuple[Environment, Lock]:
+        lock = self.resolver.lock(Environment(torch=release))
+        python = next(releases.minor(package.version) for package in lock.conda if package.name == "python")
+        environment = Environment(torch=release, build=lock.build, python=python)
+        return environment, msgspec.structs.replace(lock, declared=fingerprint(environment))
+
     @property
-    def _additions(self) -> Path:
+    def additions(self) -> Path:
         """An installed package is not ours to edit, so additions to its list go to the store."""
         return self.store.locks / "added" if _installed(self.folder) else self.folder
 
@@ -117,7 +128,7 @@ class Registry:
         if environment in self.project:
             folders = [self.project_locks] if self.project_locks else []
         else:
-            folders = [self.folder, self._additions] if environment.build else []
+            folders = [self.folder, self.additions] if environment.build else []
         kept = self.store.locks / self.resolver.platform / f"{environment.torch}-{fingerprint(environment)}.toml"
         return [*(folder / self.resolver.platform / f"{environment.named()}.toml" for folder in folders), kept]
 
