@@ -71,9 +71,8 @@ def test_a_new_warning_is_a_difference():
     assert (shift.group, shift.now) == ("different", "FutureWarning: this will go")
 
 
-def test_a_renamed_case_is_compared_under_its_old_name_and_so_is_its_workaround():
-    rows = [row("new", aliases=("old",)), row("new.fixed", role="workaround", workaround_for="new")]
-    found = compare(results({"old": "E", "old.fixed": "."}), results({"new": "E", "new.fixed": "."}, 2, rows=rows))
+def test_a_renamed_case_is_compared_under_its_old_name():
+    found = compare(results({"old": "E."}), results({"new": "E."}, 2, rows=[row("new", aliases=("old",))]))
     assert (found.compared, found.lost, found.differences) == (2, 0, ())
 
 

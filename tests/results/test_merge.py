@@ -46,6 +46,7 @@ def test_overlap_hides_neither_a_result_nor_a_surprise():
         ({"rows": [row("a", "edited")]}, "The case a was edited"),
         ({"columns": [column("1.6.0", lock="another")]}, "1.6.0-cpu is not the same environment"),
         ({"settings": {"threads": "1"}}, "`threads` set to"),
+        ({"options": ("--", "--fast")}, "set to nothing and to -- --fast"),
     ],
 )
 def test_results_that_do_not_belong_together_are_refused(other, message):

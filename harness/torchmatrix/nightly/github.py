@@ -2,25 +2,15 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-import msgspec
 import requests
 
 from torchmatrix.errors import InputError, UnavailableError
+from torchmatrix.nightly.conclude import Issue
 
 LABEL = "torchmatrix-nightly"
 _VARIABLES = ("GITHUB_API_URL", "GITHUB_REPOSITORY", "GITHUB_TOKEN")
-
-
-class Issue(msgspec.Struct, frozen=True, kw_only=True):
-    """What the tracking issue should say after a night."""
-
-    state: Literal["regression", "infrastructure", "clean"]
-    title: str
-    body: str
-    news: bool
-    """Whether there is something that yesterday's readers have not seen."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +50,7 @@ class GitHub:
         opened = self._call("POST", "issues", json={**text, "labels": [LABEL]})
         if not opened["labels"]:  # GitHub drops labels silently unless the token may push
             raise UnavailableError(
-                f"Opened issue #{opened['number']}, but GitHub dropped its label, so the next night would open another. "
+                f"Opened issue #{opened['number']}, but GitHub dropped its label, so tomorrow would open another. "
                 f"Add the label `{LABEL}` to it, and give the token write access to the repository's contents.",
                 "github",
             )

@@ -46,10 +46,10 @@ def body(results: Results, history: History) -> list[str]:
     ]
 
 
-def text(words: str) -> str:
+def text(words: str, width: int = _WIDTH) -> str:
     """Anyone's words, on one line, such that Markdown shows them as they are."""
-    line = " ".join("".join(letter if letter.isprintable() else " " for letter in words[: 10 * _WIDTH]).split())
-    line = line if len(line) <= _WIDTH else line[: _WIDTH - 1] + "…"
+    line = " ".join("".join(letter if letter.isprintable() else " " for letter in words[: 10 * width]).split())
+    line = line if len(line) <= width else line[: width - 1] + "…"
     return _MARKUP.sub(r"\\\g<0>", line).translate(_ENTITIES)
 
 
@@ -80,7 +80,7 @@ def _outages(results: Results) -> list[str]:
     notes = ["These cells did not run, so they say nothing about torch or the cases."] if rows else []
     if missing := results.run.missing_shards:
         notes.append(f"Missing {'shard' if len(missing) == 1 else 'shards'}: {text(', '.join(missing))}.")
-    elif not results.run.complete:
+    elif not results.run.complete and results.cells:
         notes.append("The run was interrupted.")
     if not notes:
         return []

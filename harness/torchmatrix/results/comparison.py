@@ -93,11 +93,9 @@ def sightings(results: Results) -> dict[Key, Sighting]:
 
 
 def renames(rows: Iterable[Row]) -> dict[str, str]:
-    """The present id for each former one. A workaround is renamed with its case."""
+    """The present id for each former one."""
     by_id = {row.id: row for row in rows}
-    found = {alias: row.id for row in by_id.values() if not row.workaround_for for alias in row.aliases}
-    found |= {f"{alias}.fixed": f"{case}.fixed" for alias, case in found.items()}
-    return {alias: case for alias, case in found.items() if alias not in by_id}
+    return {alias: row.id for row in by_id.values() for alias in row.aliases if alias not in by_id}
 
 
 def _follow_renames(earlier: Mapping[Key, Sighting], rows: Iterable[Row]) -> dict[Key, Sighting]:
@@ -180,4 +178,4 @@ def _shift(cell: Cell, group: Group, changed: Changed, was: str, now: str, again
 
 def _fingerprint(column: Column, run: Run) -> str:
     facts = column.torch, column.python, column.numpy, column.lock, column.pins, column.backend, column.gpu
-    return hashlib.sha256(msgspec.json.encode([facts, run.settings], order="sorted")).hexdigest()[:12]
+    return hashlib.sha256(msgspec.json.encode([facts, run.settings, run.options], order="sorted")).hexdigest()[:12]

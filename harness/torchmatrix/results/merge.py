@@ -43,13 +43,8 @@ def _absent_shards(runs: Sequence[Run]) -> list[str]:
 
 def _run(runs: Sequence[Run], absent: tuple[str, ...]) -> Run:
     first = runs[0]
-    for run in runs:
-        for name in sorted(run.settings.keys() | first.settings.keys()):
-            if (one := first.settings.get(name)) != (other := run.settings.get(name)):
-                raise InputError(
-                    f"These results were run with `{name}` set to {one} and to {other}, "
-                    f"so a difference between them need not come from torch. {_ADVICE}"
-                )
+    for run in runs[1:]:
+        _check_conditions(first, run)
     digest = hashlib.sha256(" ".join([*(run.id for run in runs), *absent]).encode()).hexdigest()[:6]
     return msgspec.structs.replace(
         first,
@@ -61,6 +56,16 @@ def _run(runs: Sequence[Run], absent: tuple[str, ...]) -> Run:
         seconds=sum(run.seconds for run in runs),
         machine="; ".join(dict.fromkeys(run.machine for run in runs if run.machine)),
     )
+
+
+def _check_conditions(one: Run, other: Run) -> None:
+    ours, theirs = (run.settings | {"options": " ".join(run.options) or "nothing"} for run in (one, other))
+    for name in ours | theirs:
+        if ours.get(name) != theirs.get(name):
+            raise InputError(
+                f"These results were run with `{name}` set to {ours.get(name)} and to {theirs.get(name)}, "
+                f"so a difference between them need not come from torch. {_ADVICE}"
+            )
 
 
 def _rows(parts: Sequence[Results]) -> Iterable[Row]:

@@ -1,0 +1,106 @@
+"""Planning a night: pinning new releases, and cutting the run into parts that each fit one machine."""
+
+import os
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from torchmatrix import files
+from torchmatrix.config import Settings
+from torchmatrix.engine.shard import shard_of
+from torchmatrix.engine.targets import Target, registry_for, targets_for
+from torchmatrix.environment.registry import Registry
+from torchmatrix.environment.store import Store
+from torchmatrix.errors import InputError, TorchmatrixError
+from torchmatrix.units import MB, parse_size
+
+CUDA, RECORD = "cuda", "record"
+CASES = "cases"
+DISK = "11G"
+"""What a runner's 14 GB leave for environments, after our own install and the reports."""
+_FILE = "plan.json"
+
+
+class Plan(msgspec.Struct, frozen=True, kw_only=True):
+    started: str
+    torch: str = "all"
+    max_disk: str = DISK
+    environments: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    """`shard-I` for each shard, then `cuda` and `record` if they are called for."""
+    added: tuple[str, ...] = ()
+    """The releases that were pinned tonight."""
+    envs: str | None = None
+    """The folder that they were added to, if that is in the project."""
+    problems: tuple[str, ...] = ()
+
+    def shard(self, part: str) -> str | None:
+        total = sum(name.startswith("shard-") for name in self.parts)
+        return f"{part.removeprefix('shard-')}/{total}" if part.startswith("shard-") else None
+
+
+def night_folder(out: Path) -> Path:
+    """Where the steps of one night leave their files for each other."""
+    return out / "night"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def start_night(settings: Settings, out: Path, *, gpu: bool) -> Plan:
+    files.remove_tree(night_folder(out))  # first, so that a night that fails can't pass off the last one's results
+    settings = msgspec.structs.replace(settings, torch=settings.torch or "all")
+    registry = registry_for(settings, Store())
+    added, problems = _add_new_releases(registry)
+    targets = targets_for(settings, registry)
+    shards = shards_needed(targets, parse_size(settings.max_disk or DISK))
+    parts = [f"shard-{index}" for index in range(1, shards + 1)]
+    parts += [CUDA] if gpu else []
+    parts += [RECORD] if added and Path(CASES).is_dir() else []
+    in_project = registry.additions.resolve().is_relative_to(Path.cwd()) and registry.additions == registry.folder
+    plan = Plan(
+        started=now(),
+        torch=str(settings.torch),
+        max_disk=settings.max_disk or DISK,
+        environments=tuple(target.name for target in targets),
+        parts=tuple(parts),
+        added=tuple(added),
+        envs=os.path.relpath(registry.folder) if in_project else None,
+        problems=tuple(problems),
+    )
+    files.write_atomically(night_folder(out) / _FILE, msgspec.json.encode(plan))
+    return plan
+
+
+def read_plan(out: Path) -> Plan:
+    path = night_folder(out) / _FILE
+    try:
+        return msgspec.json.decode(files.read_text(path, MB), type=Plan)
+    except (InputError, msgspec.DecodeError) as error:
+        raise InputError(f"There is no usable plan at {path}. Run `torchmatrix nightly plan` first.") from error
+
+
+def shards_needed(targets: Sequence[Target], disk: int) -> int:
+    """The fewest shards of which each fits the disk. An environment that is too big by itself gets its own."""
+
+    def fits(shard: Sequence[Target]) -> bool:
+        return len(shard) == 1 or sum(target.lock.sizes()[1] for target in shard if target.lock) <= disk
+
+    for total in range(1, len(targets)):
+        if all(fits(shard_of(targets, f"{index}/{total}")) for index in range(1, total + 1)):
+            return total
+    return len(targets)
+
+
+def _add_new_releases(registry: Registry) -> tuple[list[str], list[str]]:
+    """The releases added, and what went wrong. A failure here must not cost the night its run."""
+    added = []
+    try:
+        for release in registry.newer_releases():
+            added.append(registry.add(release).torch)
+    except TorchmatrixError as error:
+        return added, [f"The search for new releases failed. {error}"]
+    return added, []
