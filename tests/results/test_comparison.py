@@ -5,6 +5,14 @@ from torchmatrix.errors import ExitCode
 from torchmatrix.outcome import Raised, Warned
 from torchmatrix.results.comparison import compare, exit_code
 
+UNSTABLE = """\
+# /// script
+# [[tool.torchmatrix.expect]]
+# torch = "<1.7"
+# status = ["crash", "pass"]
+# ///
+"""
+
 
 def told(old, new):
     return [(shift.group, shift.torch, shift.changed) for shift in compare(old, new).differences]
@@ -59,10 +67,17 @@ def test_what_varies_from_run_to_run_is_no_difference():
             cell("garbage", "1.6.0", "W", exception=Raised("AssertionError", f"got {garbage}")),
             cell("flaky", "1.6.0", unstable, verdict="flaky", seconds=day),
         ]
-        return results({"unstable": unstable}, day, cells=cells)
+        return results({"unstable": unstable}, day, rows=[row("unstable", UNSTABLE)], cells=cells)
 
     old, new = run(1, "c", "0x7f001234", 3e38), run(2, ".", "0x7fabcdef", -0.5)
     assert exit_code(compare(old, new), new) == ExitCode.OK
+
+
+def test_a_case_is_excused_only_where_its_header_calls_it_unstable():
+    rows = [row("a", UNSTABLE)]
+    assert told(results({"a": ".."}, rows=rows), results({"a": "cc"}, 2, rows=rows)) == [
+        ("failing", "1.13.1", "neither")
+    ]
 
 
 def test_a_new_warning_is_a_difference():

@@ -10,7 +10,8 @@ import msgspec
 from torchmatrix import releases
 from torchmatrix.analysis.changes import Difference, differences, direction
 from torchmatrix.analysis.signature import agree, describe
-from torchmatrix.errors import ExitCode
+from torchmatrix.case.header import read_metadata
+from torchmatrix.errors import ExitCode, InputError
 from torchmatrix.grid import Cell, Column, Row, Verdict
 from torchmatrix.outcome import Device
 from torchmatrix.results.model import Results, Run
@@ -104,7 +105,7 @@ def _follow_renames(earlier: Mapping[Key, Sighting], rows: Iterable[Row]) -> dic
 
 
 def shifts(before: Mapping[Key, Sighting], after: Mapping[Key, Sighting], rows: Iterable[Row]) -> Iterator[Shift]:
-    correct = {row.id: row.correct for row in rows}
+    by_id = {row.id: row for row in rows}
     earlier: dict[tuple[str, Device], list[Sighting]] = defaultdict(list)
     for (case, _, device), sighting in before.items():
         earlier[case, device].append(sighting)
@@ -113,7 +114,7 @@ def shifts(before: Mapping[Key, Sighting], after: Mapping[Key, Sighting], rows: 
         if old is None and new.cell.surprising:
             known = earlier[new.cell.case, new.cell.device]
             yield _shift(new.cell, "failing", "environment" if known else "case", "", describe(new.cell))
-        elif old and (shift := _between(old, new, correct[new.cell.case])):
+        elif old and (shift := _between(old, new, by_id[new.cell.case])):
             yield shift
 
 
@@ -123,36 +124,56 @@ def _stand_in(cell: Cell, earlier: list[Sighting]) -> Sighting | None:
     return newest if newest and releases.order(newest.cell.torch) < releases.order(cell.torch) else None
 
 
-def _between(old: Sighting, new: Sighting, correct: str) -> Shift | None:
+def _between(old: Sighting, new: Sighting, row: Row) -> Shift | None:
     was, now = old.cell, new.cell
     changed = _what_changed(old, new)
     against = was.environment if was.environment != now.environment else None
-    found = _real_differences(was, now, changed)
+    found = _real_differences(was, now, changed, row)
     turned_surprising = now.surprising and (not was.surprising or against is not None)
     turned_expected = was.surprising and now.verdict == "expected" and against is None
     if not (found or turned_surprising or turned_expected):
         return None
-    way = direction(was.status, now.status, correct)
+    way = direction(was.status, now.status, row.correct)
     group: Group = "different"
     if way == "regression" or (way == "changed" and turned_surprising):
         group = "failing"
     elif way == "fix" or (turned_expected and (found or was.verdict == "flaky")):
         group = "fixed"
     if not found:
-        words = f"{describe(was)} ({was.verdict})", f"{describe(now)} ({now.verdict})"
-    elif found[0].variable:
-        words = f"{found[0].variable}: {found[0].was}", f"{found[0].variable}: {found[0].now}"
-    else:
-        words = found[0].was or "no such warning", found[0].now
-    return _shift(now, group, changed, *words, against)
+        found = [Difference("status", f"{describe(was)} ({was.verdict})", f"{describe(now)} ({now.verdict})")]
+    return _shift(now, group, changed, *_in_words(found), against)
 
 
-def _real_differences(was: Cell, now: Cell, changed: Changed) -> list[Difference]:
+def _in_words(found: list[Difference]) -> tuple[str, str]:
+    labelled = [(f"{each.variable}: " if each.variable else "", each) for each in found]
+    was = "; ".join(label + (each.was or "no such warning") for label, each in labelled)
+    return was, "; ".join(label + each.now for label, each in labelled)
+
+
+def _real_differences(was: Cell, now: Cell, changed: Changed, row: Row) -> list[Difference]:
     """Leaves out what varies from run to run: a flaky cell, and the outcomes that an unstable case allows."""
     if was.verdict == now.verdict == "flaky":
         return []
-    varies = changed == "neither" and (was.verdict == now.verdict == "expected" or agree(was, now))
-    return [difference for difference in differences(was, now) if not (varies and difference.kind in _SIGNATURE)]
+    found = list(differences(was, now))
+    if found and ((changed == "neither" and agree(was, now)) or _allows_both(row, was, now)):
+        return [difference for difference in found if difference.kind not in _SIGNATURE]
+    return found
+
+
+def _allows_both(row: Row, was: Cell, now: Cell) -> bool:
+    """Whether the case's header says that this cell is unstable, and that both outcomes are among its habits."""
+    if not was.verdict == now.verdict == "expected":
+        return False
+    try:
+        metadata = read_metadata(row.source, row.path or "")
+    except InputError:
+        return False
+    return any(
+        len(entry.statuses) > 1
+        and {was.status, now.status} <= set(entry.statuses)
+        and all(releases.within(cell.torch, entry.torch) for cell in (was, now))
+        for entry in (metadata.header.expect if metadata and metadata.header else ())
+    )
 
 
 def _what_changed(old: Sighting, new: Sighting) -> Changed:
