@@ -51,8 +51,7 @@ class Matcher:
 
     def _candidates(self, evidence: Evidence) -> Iterator[Match]:
         """An error has one cause, so a case is in doubt unless it clearly leads the others."""
-        message = evidence.loose
-        found = [match for clue in self._clues if clue.loose in message and (match := weigh(clue, evidence))]
+        found = list(weigh(self._clues, evidence))
         for match in found:
             rivals = [other for other in found if other.case is not match.case]
             if any(_RANK[other.confidence] <= 1 and other.score > match.score + _CLEAR_LEAD for other in rivals):

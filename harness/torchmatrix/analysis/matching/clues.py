@@ -11,6 +11,7 @@ from torchmatrix.analysis.matching.wording import Reach, fold, reach
 from torchmatrix.case.model import Case, Expect, Header
 
 _INCIDENTAL = 0.3
+_FEW = 3
 _QUALIFIED = re.compile(r"^\w+\.(?=\w+\(\) (?:got|takes|missing))")
 
 
@@ -22,6 +23,7 @@ class Name:
     """Greater for a name that few cases use."""
     central: bool
     """Whether the header speaks of it. The rest is scaffolding."""
+    rare: bool
 
 
 @dataclass(frozen=True)
@@ -49,16 +51,18 @@ def clues_of(cases: Sequence[Case]) -> list[Clue]:
         for key, spelling in used.items():
             rarity = math.log(1 + len(headed) / users[key])
             central = names.spoken_of(spelling, prose)
-            weighed.append(Name(key, spelling, rarity if central else rarity * _INCIDENTAL, central))
+            weighed.append(
+                Name(key, spelling, rarity if central else rarity * _INCIDENTAL, central, users[key] <= _FEW)
+            )
         clues += _clues(case, header, tuple(weighed))
     return clues
 
 
 def _clues(case: Case, header: Header, used: tuple[Name, ...]) -> Iterator[Clue]:
     def worded(entry: Expect | None, status: str, fragment: str) -> Clue:
-        said = names.words(fragment)
-        names_the_api = any(name.central and name.key in said for name in used)
-        extent = reach(fragment, entry.type if entry else None, names_the_api=names_the_api)
+        said = [name for name in used if names.among(name.key, names.words(fragment))]
+        central = [name.spelling for name in said if name.central]
+        extent = reach(fragment, entry.type if entry else None, [name.spelling for name in said], central)
         return Clue(case, used, entry, status, fold(fragment), fold(fragment, numbers=False), extent)
 
     for symptom in header.symptoms:

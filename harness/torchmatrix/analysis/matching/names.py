@@ -13,7 +13,7 @@ _PARTS = re.compile(r"[A-Z]?[a-z]+")
 _CALLED = re.compile(r"(\w{1,80})\(")
 _NOT_CODE = re.compile(r'"""(?s:.*?)"""|"[^"\n]*"|\'[^\'\n]*\'|(?:#|--).*')
 _USED = re.compile(r"(?<=[.:])[A-Za-z_]\w*|\b[A-Za-z_]\w*(?=[({]|=(?!=))")
-_IMPORTED = re.compile(r"^\s*(?:from|import) .*", re.M)
+_IMPORTED = re.compile(r"^[ \t]*(?:from [\w.]*?(\w*_\w*)? )?import (.*)", re.M)
 _OWN = re.compile(r"^(?:def|class|local function) (\w+)|^\s*(?:local )?(\w+) = ", re.M)
 _LIBRARY = re.compile(r"[/\\]torch[/\\]|^torch[/\\]")
 _EVERYWHERE = frozenset(
@@ -37,14 +37,22 @@ def used_by(source: str) -> dict[str, str]:
     """What a script imports, calls, reads and passes by keyword, less its own names: each key with its spelling."""
     code = _NOT_CODE.sub("", source)
     own = {defined or assigned for defined, assigned in _OWN.findall(code)}
-    found = [name for line in _IMPORTED.findall(code) for name in _WORD.findall(line)]
-    found += [name for name in _USED.findall(code) if name not in own or f".{name}" in code]
+    found = [name for parts in _IMPORTED.findall(code) for name in _WORD.findall(" ".join(parts))]
+    body = _IMPORTED.sub("", code)
+    found += [name for name in _USED.findall(body) if name not in own or f".{name}" in body]
+    found += ["backward"] if "autograd.grad(" in body else []
     return {key(name): name for name in found if len(key(name)) > 1 and key(name) not in _EVERYWHERE}
+
+
+def in_backward(error: ParsedError) -> bool:
+    """Whether the error came out of a backward pass, which `torch.autograd.grad` also is."""
+    calls = zip(error.frames, error.functions, strict=False)
+    return any(function == "backward" or (function == "grad" and "autograd" in frame.file) for frame, function in calls)
 
 
 def shown_by(error: ParsedError) -> set[str]:
     """The names in an error's frames. Of torch's own lines only the calls count: their arguments are always there."""
-    found = words(" ".join(error.functions))
+    found = words(" ".join(error.functions)) | ({"backward"} if in_backward(error) else set())
     for frame in error.frames:
         found |= words(PureWindowsPath(frame.file).stem)
         found |= words(" ".join(_CALLED.findall(frame.code)) if _LIBRARY.search(frame.file) else frame.code)
@@ -52,9 +60,11 @@ def shown_by(error: ParsedError) -> set[str]:
 
 
 def spoken_of(spelling: str, prose: set[str]) -> bool:
-    """Whether prose uses a name, or a long part of it: "scheduler" is enough for `lr_scheduler`."""
-    parts = [part.lower() for part in _PARTS.findall(spelling) if len(part) >= _LONG_ENOUGH]
-    return any(form in prose for word in (key(spelling), *parts) for form in (word, f"{word}s"))
+    """Whether prose speaks of a name: "scheduler" is enough for `lr_scheduler`, and "packed" for `pack_sequence`."""
+    parts = [part.lower() for part in _PARTS.findall(spelling)]
+    nouns = [key(spelling), *(part for part in parts if len(part) >= _LONG_ENOUGH)]
+    forms = [*nouns, *(f"{noun}s" for noun in nouns), *(f"{verb}ed" for verb in parts[:1])]
+    return not prose.isdisjoint(forms)
 
 
 def among(name: str, found: set[str]) -> bool:

@@ -12,7 +12,7 @@ _STATEMENTS = [
     for pattern in [  # the most trustworthy first
         rf"torch(?:[ _.]{{1,3}}[Vv]ersion_{{0,2}})\W{{1,6}}(?:\(e\.g\.,? 1\.0\)\W{{1,4}})?{_RELEASE}",
         rf"Successfully installed (?:\S{{1,80}} ){{0,200}}?torch-{_RELEASE}",
-        rf"torch(?<![\w-]torch)(?:==?|-|: | {{1,40}}){_RELEASE}",
+        rf"torch(?<![\w-]torch)(?<!install torch)(?:==?|-|: | {{1,40}}){_RELEASE}",
     ]
 ]
 _SPELLINGS = re.compile(r"[Pp]y[Tt]orch|Torch")

@@ -41,20 +41,22 @@ class Match:
         return "low" if len(self.doubts) > 1 else "medium" if self.doubts else "high"
 
 
-def weigh(clue: Clue, evidence: Evidence) -> Match | None:
-    if not _same_failure(clue, evidence):
-        return None
-    fit = _Fit(clue, evidence)
-    if clue.reach is Reach.GENERIC and not fit.pointed_to:
-        return None
-    return Match(clue.case, clue.entry, evidence.error, fit.score(), tuple(fit.reasons()), tuple(fit.doubts()))
+def weigh(clues: Iterable[Clue], evidence: Evidence) -> Iterator[Match]:
+    """A match for each clue that fits the error at all."""
+    message, remnant = evidence.loose, evidence.loose.rstrip(".…")
+    may_be_cut = len(remnant) >= _SPEAKS_FOR_ITSELF
+    for clue in clues:
+        if (clue.loose in message or (may_be_cut and remnant in clue.loose)) and _same_kind(clue, evidence):
+            fit = _Fit(clue, evidence)
+            if clue.reach is not Reach.GENERIC or fit.pointed_to:
+                yield Match(clue.case, clue.entry, evidence.error, fit.score(), tuple(fit.reasons()), fit.doubts())
 
 
-def _same_failure(clue: Clue, evidence: Evidence) -> bool:
+def _same_kind(clue: Clue, evidence: Evidence) -> bool:
     error = evidence.error
     if error.crash or clue.status == "crash":
         return error.crash and clue.status == "crash"
-    if clue.loose not in evidence.loose or (not clue.loose and evidence.loose):
+    if not clue.loose and evidence.loose:
         return False
     if not evidence.quoted and (not error.exception.type) != (clue.case.runtime == "torch7"):
         return False
@@ -83,21 +85,25 @@ class _Fit:
         self.absent = [name for name in clue.names if name not in self.shared and name not in self.nearby]
         specific = clue.reach is Reach.SPECIFIC
         self.backing = [name for name in self.shared if name.central and (specific or name in self.in_frames)]
+        differentiates = any("backward" in name.key or "grad" in name.key for name in clue.names)
+        self.wrong_pass = names.in_backward(evidence.error) and not differentiates
         self.on_release = fails_on(clue.case, clue.entry, evidence.release) if evidence.release else None
         self.share = share_failing(clue.case, clue.entry, evidence.possible)
 
     @property
     def complete(self) -> bool:
         """Whether the text has everything that the case is about, and that includes something rare."""
-        rare = any(name.weight >= _DISTINCTIVE and name.key not in self.clue.loose for name in self.clue.names)
+        rare = any(name.central and name.rare and name.key not in self.clue.loose for name in self.clue.names)
         return rare and not any(name.central for name in self.absent)
 
     @property
     def pointed_to(self) -> bool:
         """Whether there is enough to suggest the case, though the message says nothing."""
         beyond = [name for name in self.in_frames if name.key not in self.clue.loose]
-        found = (any(name.central for name in beyond) and _weight(beyond) >= _DISTINCTIVE) or self.complete
-        return found and self.on_release is not False and self.share != 0
+        # A bad shape in backward is rare in itself, since forward accepted the same tensors.
+        telling = _weight(beyond) >= _DISTINCTIVE or names.in_backward(self.evidence.error)
+        found = (telling and any(name.central for name in beyond)) or self.complete
+        return found and not self.wrong_pass and self.on_release is not False and self.share != 0
 
     def reasons(self) -> Iterator[str]:
         yield "a crash" if self.clue.status == "crash" else "the same message"
@@ -106,7 +112,11 @@ class _Fit:
         if self.on_release:
             yield f"torch {self.evidence.release} fails this way"
 
-    def doubts(self) -> Iterator[str]:
+    def doubts(self) -> tuple[str, ...]:
+        doubts = tuple(self._message_doubts())
+        return *doubts, *self._release_doubts(otherwise_sure=not doubts)
+
+    def _message_doubts(self) -> Iterator[str]:
         clue, evidence = self.clue, self.evidence
         if clue.status == "crash":
             yield "a crash has no message to compare"
@@ -116,23 +126,42 @@ class _Fit:
             yield "this message has other causes too"
         if not self.backing and (clue.reach is not Reach.SPECIFIC or len(clue.exact) < _SPEAKS_FOR_ITSELF):
             yield "no frame points to this case"
-        elif clue.status == "crash" and not self.on_release:
-            yield "the release is not known"
-        if clue.exact not in evidence.exact:
+        if self.wrong_pass:
+            yield "the error comes from a backward pass, and the case has none"
+        if clue.loose not in evidence.loose:
+            yield "the message is cut short"
+        elif clue.exact not in evidence.exact:
             yield "the numbers in the message differ"
         if evidence.quoted:
             yield "the words are there, but not as an error"
         elif not _same_type(clue, evidence.error):
             yield "the exception's type differs"
+
+    def _release_doubts(self, otherwise_sure: bool) -> Iterator[str]:
+        """A bug often trips a check that a real mistake trips on every release, so for a bug the release matters."""
+        if self.on_release:
+            return
         if self.on_release is False:
-            yield f"the case does not fail this way on torch {evidence.release}"
-        elif self.on_release is None and self.share == 0:
+            yield f"the case does not fail this way on torch {self.evidence.release}"
+        elif self.share == 0:
             yield "the frames are those of a release on which the case does not fail this way"
+        elif not otherwise_sure and self.clue.status != "crash":
+            return
+        a_bug = self.clue.case.header and self.clue.case.header.kind in ("bug", "regression")
+        if (a_bug or self.clue.status == "crash") and self.share not in (None, 1):
+            yield "it is a fault of some releases only"
 
     def score(self) -> float:
         """Wording, names and release count for a case. With nothing else to go on, the one on more releases leads."""
-        clue, evidence = self.clue, self.evidence
-        wording = 3 * math.log(1 + len(clue.loose)) + _same_type(clue, evidence.error)
-        context = _weight(self.shared) + 0.5 * _weight(self.nearby) - 0.05 * _weight(self.absent)
+        clue = self.clue
         likelihood = self.share if self.on_release is None else self.on_release
-        return wording + context + 2 * (0.5 if likelihood is None else likelihood)
+        return (
+            3 * math.log(1 + len(clue.loose))
+            + 3 * (clue.reach is Reach.SPECIFIC)
+            + 1 * _same_type(clue, self.evidence.error)
+            + 1 * _weight(self.shared)
+            + 0.5 * _weight(self.nearby)
+            - 0.1 * _weight(self.absent)
+            - 4 * self.wrong_pass
+            + 2 * (0.5 if likelihood is None else likelihood)
+        )

@@ -1,6 +1,7 @@
 """Comparing a header's fragment with a message that has been through a clipboard, and how much it proves."""
 
 import re
+from collections.abc import Collection
 from enum import Enum, auto
 
 from torchmatrix.analysis.signature import normalise
@@ -8,13 +9,16 @@ from torchmatrix.analysis.signature import normalise
 _DECORATION = str.maketrans('()"', "[]'", "_*`\\│")
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 _NUMBERS = re.compile(rf"(?<![a-z\d]){_NUMBER}(?: ?[,x] ?{_NUMBER})*")
-_SHORTEST = 14
+_SHORTEST = 16
+_GRAPH_NODE = re.compile(r"[A-Z]\w+Backward")
+_COMPOUND = re.compile(r"[a-z](?:_[a-z]|[A-Z])")
+"""A name of several words is unlikely to be another library's too."""
 
 _PYTHONS_OWN = re.compile(
     r"has no attribute|No module named|cannot import name|is not defined|local variable|keyword argument"
     r"|positional argument|multiple values for|takes (?:exactly|no|at most)|object is not|object of type"
     r"|unsupported operand|not supported between|values to unpack|division by zero|index out of range"
-    r"|recursion depth|(?:[Cc]an't|[Cc]annot) (?:pickle|get)|No such file|Ran out of input|object cannot be"
+    r"|recursion depth|pickle '|[Cc]an't (?:pickle|get)|zip\(\) argument|No such file|Ran out of input|object cannot be"
     r"|object does not support|invalid literal|math domain|Broken pipe|must be (?:str|real|int)\b"
 )
 _ANY_OPERATION = re.compile(
@@ -29,7 +33,8 @@ _MANY_CAUSES = re.compile(
     r"modified by an inplace|needed for gradient computation|a second time|does not require grad|view size is not"
     r"|leaf Variable|cannot be multiplied|size mismatch|(?:Missing|Unexpected) key|can't be cast to the desired"
     r"|expects each tensor to be equal size|returned an invalid gradient|Found dtype|out of bounds"
-    r"|could not create a primitive|Weights only load failed|more than one element of the written-to|^bad argument #"
+    r"|could not create a primitive|Weights only load failed|empty parameter list"
+    r"|more than one element of the written-to|^bad argument #"
 )
 
 
@@ -49,13 +54,16 @@ def fold(message: str, *, numbers: bool = True) -> str:
     return (text if numbers else _NUMBERS.sub("#", text)).replace(" ", "")
 
 
-def reach(fragment: str, type_: str | None, *, names_the_api: bool) -> Reach:
-    """`names_the_api`: whether the fragment names something that its case is about, such as a class of torch's."""
-    if _ANY_OPERATION.search(fragment) and not names_the_api:
+def reach(fragment: str, type_: str | None, used: Collection[str], central: Collection[str]) -> Reach:
+    """`used` are the names in the fragment that its case uses, and `central` those of them that the case is about."""
+    if _GRAPH_NODE.search(fragment):
+        return Reach.SPECIFIC
+    if _ANY_OPERATION.search(fragment) and not central:
         return Reach.GENERIC
     if _MANY_CAUSES.search(fragment):
         return Reach.COMMON
     if _PYTHONS_OWN.search(fragment) or type_ == "KeyError":
-        ours = re.search(r"torch|Tensor", fragment) or (names_the_api and re.search(r"[A-Z]\w+['.(]", fragment))
-        return Reach.SPECIFIC if ours and "NoneType" not in fragment else Reach.GENERIC
+        if re.search(r"torch|Tensor", fragment) or any(map(_COMPOUND.search, central)):
+            return Reach.GENERIC if "NoneType" in fragment else Reach.SPECIFIC
+        return Reach.COMMON if any(map(_COMPOUND.search, used)) else Reach.GENERIC
     return Reach.SPECIFIC if len(fold(fragment)) >= _SHORTEST else Reach.GENERIC

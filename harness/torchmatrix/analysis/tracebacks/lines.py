@@ -17,6 +17,7 @@ _PREFIXES = re.compile(
     ){1,4}""",
     re.VERBOSE,
 )
+_INNER_PREFIX = re.compile(r" (?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|\[rank\d{1,5}\]:)")
 _LOST_BREAK = re.compile(
     r""" (?=(?:Original )?Traceback \(most recent call last\)|File "[^"]{1,400}", line \d|stack traceback:"""
     r"""|During handling of the above exception|The above exception was the direct cause|Fatal Python error: """
@@ -33,10 +34,10 @@ def clean_lines(text: str) -> Iterator[str]:
     text = _ESCAPES.sub("", text)
     if not text.isascii():
         text = text.translate(_QUOTES)
-    if "File &quot;" in text:
+    if "File &quot;" in text or "in function &" in text:
         text = html.unescape(text)
     for line in text.splitlines():
-        for part in _unescaped(line) if "\\n  File " in line else (line,):
+        for part in _unescaped(line) if "\\n  File " in line or "traceback:\\n" in line else (line,):
             bare = part[prefix.end() :] if (prefix := _PREFIXES.match(part)) else part
             if ("line " in bare or "raceback" in bare or "module of" in bare) and _COLLAPSED.search(bare):
                 yield from _reflowed(bare)
@@ -50,7 +51,7 @@ def _unescaped(line: str) -> list[str]:
 
 
 def _reflowed(line: str) -> Iterator[str]:
-    for part in _LOST_BREAK.split(line):
+    for part in _LOST_BREAK.split(_INNER_PREFIX.sub("", line)):
         if frame := _FRAME_WITH_CODE.match(part):
             yield f"  {frame[1]}"
             yield f"    {part[frame.end() :]}"

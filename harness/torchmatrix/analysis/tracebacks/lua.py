@@ -9,7 +9,7 @@ _PLACE = re.compile(r"(?<![^\s'\"`(])(?P<file>[^\s:]{1,400}\.lua|\[string \".{0,
 _PROGRAM = re.compile(r"(?:\S{0,400}/)?(?:q?lua(?:jit)?(?:-?[\d.]{1,8})?|th): ")
 _FRAME = re.compile(
     r"\s*(?P<file>\[C\]|\S.{0,400}?):(?:(?P<line>\d{1,9}):)? "
-    r"(?:in (?:function|field|method|local|upvalue) '(?P<function>[^']{1,200})'|in function <|in main chunk|at 0x|\?)"
+    r"(?:in (?:function|field|method|local|upvalue) '(?P<function>[^']{1,200})'|in function\b|in main chunk|at 0x|\?)"
 )
 _WRAPPER = re.compile(r"\s*(?:In \d+ module of \S+:)?\s*$")
 _TRACEBACK = "stack traceback:"
@@ -58,6 +58,6 @@ def _stack(lines: Sequence[str]) -> Stack:
     for line in lines:
         if frame := _FRAME.match(line):
             stack.push(frame["file"], frame["line"], frame["function"])
-        elif line.strip() not in ("...", "(...tail calls...)"):
+        elif not line.lstrip().startswith(("...", "(...tail calls", "<", "'")):  # an elision, or a wrapped frame
             break
     return stack
