@@ -9,7 +9,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from pasted import STORED, Sample, disguise, samples, unrelated
 from torchmatrix import files, releases
 from torchmatrix.case.discover import discover
 from torchmatrix.environment.store import Store
+
+DEFAULTS = ("1.0.1", "1.6.0", "1.13.1", "2.1.2", "2.6.0", "2.14.1")
 
 
 class Job(NamedTuple):
@@ -31,18 +33,13 @@ class Job(NamedTuple):
 
 
 def plan(built):
-    """A job for each way in which a case raises, on a release that it has in common with many others."""
-    failures = []
+    """Each way in which a case raises, on every default release where it does; if on none, on the newest that does."""
     for case in discover([files.bundled("cases")]):
         for entry in () if case.fixes or case.legacy else case.header.expect:
             where = [r for r in built if releases.within(r, case.torch) and releases.within(r, entry.torch)]
-            if entry.statuses == ("error",) and entry.type and where:
-                failures.append((case, entry, where))
-    stored = {sample.script for sample in samples()} if STORED.exists() else set()
-    shared = Counter(release for _, _, where in failures for release in where)
-    for case, entry, where in failures:
-        options = [Job(case.id, release, disguise.project(case.source), entry.type) for release in where]
-        yield max(options, key=lambda job: (job.digest in stored, shared[job.torch]))
+            if entry.statuses == ("error",) and entry.type:
+                for release in [release for release in where if release in DEFAULTS] or where[-1:]:
+                    yield Job(case.id, release, disguise.project(case.source), entry.type)
     for number, mistake in enumerate(unrelated.MISTAKES):
         release = unrelated.RELEASES[number % len(unrelated.RELEASES)]
         yield Job(None, release, disguise.project(unrelated.PRELUDE + mistake), None)

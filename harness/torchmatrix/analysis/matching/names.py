@@ -20,7 +20,7 @@ _EVERYWHERE = frozenset(
     """torch nn from import as self super init call main module modules forward functional utils tensor tensors ones
     zeros full empty rand randn arange eye manualseed item tolist shape size dim dtype device to os environ get len
     range list tuple print assert assertionerror isinstance equal allclose abs all any float int str local function
-    require and not for in if""".split()  # noqa: SIM905
+    require and not for in if weight bias""".split()  # noqa: SIM905
 )
 _LONG_ENOUGH = 6
 

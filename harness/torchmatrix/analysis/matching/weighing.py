@@ -152,7 +152,10 @@ class _Fit:
             yield "it is a fault of some releases only"
 
     def score(self) -> float:
-        """Wording, names and release count for a case. With nothing else to go on, the one on more releases leads."""
+        """Wording, names and release count for a case.
+
+        With nothing else to go on, the one that fails on more releases leads, and the one that needs less unusual code.
+        """
         clue = self.clue
         likelihood = self.share if self.on_release is None else self.on_release
         return (
@@ -161,7 +164,7 @@ class _Fit:
             + 1 * _same_type(clue, self.evidence.error)
             + 1 * _weight(self.shared)
             + 0.5 * _weight(self.nearby)
-            - 0.1 * _weight(self.absent)
+            - 0.4 * max((name.weight for name in self.absent if name.central), default=0)
             - 4 * self.wrong_pass
             + 2 * (0.5 if likelihood is None else likelihood)
         )
