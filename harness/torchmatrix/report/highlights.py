@@ -46,6 +46,12 @@ def surprises(results: Results, history: History) -> list[Surprise]:
     ]
 
 
+def unrecorded(results: Results) -> int:
+    """How many cells had nothing to be held to, and so could not have been unexpected."""
+    workarounds = {row.id for row in results.cases if row.role == "workaround"}
+    return sum(cell.verdict == "unrecorded" and cell.case not in workarounds for cell in results.cells)
+
+
 def outages(results: Results) -> list[Outage]:
     broken: dict[tuple[str, str | None], list[Cell]] = {}
     for cell in results.cells:

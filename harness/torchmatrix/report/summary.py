@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 
 from torchmatrix.analysis.ranges import span
 from torchmatrix.analysis.signature import describe
@@ -57,12 +58,13 @@ def _totals(results: Results) -> str:
     tested = [cell for cell in results.cells if cell.tested]
     failed = sum(cell.failed for cell in tested)
     cases = sum(row.role != "workaround" for row in results.cases)
+    unrecorded = highlights.unrecorded(results)
     shard = f" (shard {text(results.run.shard)})" if results.run.shard else ""
     return (
         f"{count(cases, 'case')} on {count(len(results.environments), 'environment')}{shard}, "
-        f"started {text(results.run.started)}. Of {count(len(results.cells), 'cell')}, {len(tested) - failed} passed, "
-        f"{failed} failed and {len(results.cells) - len(tested)} did not run."
-    )
+        f"started {datetime.fromisoformat(results.run.started):%Y-%m-%d %H:%M} UTC. "
+        f"Of {count(len(results.cells), 'cell')}, {len(tested) - failed} passed, {failed} failed and {len(results.cells) - len(tested)} did not run."
+    ) + (f" {count(unrecorded, 'cell')} had no recorded expectation." if unrecorded else "")
 
 
 def _surprises(results: Results, history: History) -> list[str]:

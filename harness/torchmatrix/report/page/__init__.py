@@ -13,15 +13,16 @@ from torchmatrix.report.page.outline import outline
 from torchmatrix.results.history import History
 from torchmatrix.results.model import Results
 
-_SCRIPTS = ("dom", "address", "model", "code", "overview", "grid", "cell", "case", "upgrade", "history", "main")
-_STYLES = ("base", "grid", "views")
+_SCRIPTS = "dom address model code overview filters grid cell case upgrade history main"
+"""They are joined into one module in this order, so each sees what the others define."""
+_STYLES = "base grid views"
 
 
 def render(results: Results, history: History) -> str:
-    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
     return Template(_asset("page.html")).substitute(
         headline=escape(summary.headline(results)),
-        style="\n".join(_asset(f"{name}.css") for name in _STYLES),
+        style="\n".join(_asset(f"{name}.css") for name in _STYLES.split()),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         plain=_without_scripts(results),

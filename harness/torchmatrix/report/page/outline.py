@@ -87,6 +87,7 @@ def outline(results: Results, history: History) -> dict[str, object]:
         "run": results.run,
         "options": shlex.join(results.run.options),
         "headline": summary.headline(results),
+        "unrecorded": highlights.unrecorded(results),
         "columns": [msgspec.structs.asdict(c) | {"selector": shlex.join(c.selector)} for c in columns],
         "rows": [_row(row) | {"lines": lines[row.id]} for row in results.cases],
         "rowsPerChunk": ROWS_PER_CHUNK,

@@ -1,7 +1,10 @@
 // One case, in a panel over the current view.
 
 const panel = document.querySelector("dialog");
-panel.addEventListener("cancel", (event) => (event.preventDefault(), go(CLOSED)));
+panel.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  go(CLOSED);
+});
 panel.addEventListener("click", ({ target }) => target === panel && go(CLOSED));
 
 async function showCase({ case: id, env, on = "cpu" }) {
@@ -15,7 +18,7 @@ async function showCase({ case: id, env, on = "cpu" }) {
   panel.dataset.case = id;
   fill(panel, h("article", content));
   if (!wasOpen) panel.showModal();
-  else (panel.querySelector("[aria-current]") ?? panel.querySelector("button")).focus({ preventScroll: true });
+  else (panel.querySelector("[aria-current]") ?? panel.querySelector("h2")).focus({ preventScroll: true });
   panel.scrollTop = scrolled;
 }
 
@@ -27,7 +30,12 @@ async function caseView(row, column, device) {
   const parent = rowsById.get(row.workaround_for);
   return [
     caseHeader(titleOf(row)),
-    h("p.about", h("code", row.id), row.kind && h("span.tag", row.kind), row.correct === "error" && h("span.tag", "an error is the right answer")),
+    h(
+      "p.about",
+      h("code", row.id),
+      row.kind && h("span.tag", row.kind),
+      row.correct === "error" && h("span.tag", "an error is the right answer"),
+    ),
     parent && h("p", caseLink("a", { case: parent.id }, "Open the case that this works around")),
     row.cause && h("p.cause", row.cause),
     onlyDocumented(row) && section("Documented, not measured", h("p.message", row.documented)),
@@ -35,12 +43,23 @@ async function caseView(row, column, device) {
     line && column && cellView(line, column, details),
     section("Fix", row.fix && h("p", row.fix), row.workaround && (await workaroundView(row, details))),
     section("Source", details.source && sourceView(details.source, inSource && frame.line)),
-    section("Sources", row.sources.length > 0 && h("ul.sources", row.sources.map((source) => h("li", externalLink(source))))),
+    section(
+      "Sources",
+      row.sources.length > 0 &&
+        h(
+          "ul.sources",
+          row.sources.map((source) => h("li", externalLink(source))),
+        ),
+    ),
   ];
 }
 
 function caseHeader(title) {
-  return h("header", h("h2", { id: "case-title" }, title), h("button.plain", { "aria-label": "Close", onclick: () => go(CLOSED) }, "✕"));
+  return h(
+    "header",
+    h("h2", { id: "case-title", tabindex: -1, autofocus: true }, title),
+    h("button.plain", { "aria-label": "Close", onclick: () => go(CLOSED) }, "✕"),
+  );
 }
 
 /** The ranges of one line, each with a link to every release in it. */
@@ -55,9 +74,16 @@ function lineView(line, selected) {
       if (column === selected) link.ariaCurrent = "true";
       return link;
     });
-    const notes = [surprising(story) && h("span.tag.alarm", story.verdict), shifted && h("span.tag", "a value changed")];
+    const notes = [
+      surprising(story) && h("span.tag.alarm", story.verdict),
+      shifted && h("span.tag", "a value changed"),
+    ];
     const text = tone(story, line.row) === "warns" ? `pass, with ${Object.values(story.warnings)[0]}` : story.text;
-    return h("li", mark(story, line.row), h("div", h("p", h("b", span(covered)), notes, h("code", text)), h("div.chips", releases)));
+    return h(
+      "li",
+      mark(story, line.row),
+      h("div", h("p", h("b", span(covered)), notes, h("code", text)), h("div.chips", releases)),
+    );
   };
   const several = line.row.lines.filter((each) => each.measured).length > 1 || line.device !== "cpu";
   return section(several ? `Releases, on ${line.device}` : "Releases", h("ul.ranges", bands(line, columns).map(range)));
@@ -73,8 +99,14 @@ async function workaroundView(row, details) {
       where("fails") && h("p.proof.bad", `✕ It fails too on ${where("fails")}${device}`),
     ];
   });
-  const status = proof.some(Boolean) ? proof : h("p.aside", "Not proven here: it did not run on a release where the case fails.");
-  return [diffView(details.source, source), status, h("p.aside", caseLink("a", { case: row.workaround.id }, "All results of the workaround"))];
+  const status = proof.some(Boolean)
+    ? proof
+    : h("p.aside", "Not proven here: it did not run on a release where the case fails.");
+  return [
+    diffView(details.source, source),
+    status,
+    h("p.aside", caseLink("a", { case: row.workaround.id }, "All results of the workaround")),
+  ];
 }
 
 /** Whether the workaround "passes" or "fails" in a column where its case fails. Otherwise null. */
@@ -88,5 +120,8 @@ function proofOn(line, column) {
 function spansWhere(holds) {
   const runs = [[]];
   for (const column of columns) holds(column) ? runs.at(-1).push(column) : runs.push([]);
-  return runs.filter((run) => run.length).map(span).join(", ");
+  return runs
+    .filter((run) => run.length)
+    .map(span)
+    .join(", ");
 }

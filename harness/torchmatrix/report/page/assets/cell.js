@@ -1,11 +1,18 @@
 // One cell: what happened, how it differs from its neighbour, where it ran, and how to run it again.
 
-const VERDICTS = { expected: "as expected", unexpected: "unexpected", flaky: "flaky", unrecorded: "nothing recorded to hold it to" };
+const VERDICTS = {
+  expected: "as expected",
+  unexpected: "unexpected",
+  flaky: "flaky",
+  unrecorded: "no recorded expectation",
+};
 
 function cellView(line, column, details) {
   const story = line.stories[column.position];
   const cell = details.cells[`${line.device} ${column.name}`] ?? {};
-  const changes = details.changes.filter((change) => change.after_environment === column.name && change.device === line.device);
+  const changes = details.changes.filter(
+    (change) => change.after_environment === column.name && change.device === line.device,
+  );
   return h(
     "div.cell",
     h(
@@ -29,7 +36,10 @@ function cellView(line, column, details) {
 }
 
 function knownFailure({ case: id, title, fix, sources }) {
-  const links = h("ul", sources.map((source) => h("li", externalLink(source))));
+  const links = h(
+    "ul",
+    sources.map((source) => h("li", externalLink(source))),
+  );
   return h("div.notice", h("p", "A known failure: ", h("b", title), ` (${id})`), fix && h("p", fix), links);
 }
 
@@ -39,8 +49,23 @@ function changeTable(changes) {
     const [{ axis, also, before_environment, after_environment }] = group;
     const heads = ["", before_environment + (axis === "device" ? " (cpu)" : ""), after_environment];
     const row = ({ variable, kind, was, now }) =>
-      h("tr", h("th", { scope: "row" }, variable ? [h("code", variable), ` ${kind}`] : kind), h("td", h("code", was || "none")), h("td", h("code", now)));
-    return [h("table.changes", h("tr", heads.map((head) => h("th", head))), group.map(row)), alsoDiffers(also)];
+      h(
+        variable ? "tr" : "tr.brief",
+        h("th", { scope: "row" }, variable ? [h("code", variable), ` ${kind}`] : kind),
+        h("td", h("code", was || "none")),
+        h("td", h("code", now)),
+      );
+    return [
+      h(
+        "table.changes",
+        h(
+          "tr",
+          heads.map((head) => h("th", head)),
+        ),
+        group.map(row),
+      ),
+      alsoDiffers(also),
+    ];
   });
 }
 
@@ -49,14 +74,19 @@ function alsoDiffers(also = []) {
 }
 
 function reproduction({ row, device }, column) {
-  return ["torchmatrix run", row.path, column.selector, device !== "cpu" && `--device ${device}`, data.options].filter(Boolean).join(" ");
+  return ["torchmatrix run", row.path, column.selector, device !== "cpu" && `--device ${device}`, data.options]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function commandView(command) {
   const code = h("code", command);
   const onclick = async ({ target }) => {
     getSelection().selectAllChildren(code);
-    await navigator.clipboard?.writeText(command).then(() => (target.textContent = "Copied"), () => {});
+    await navigator.clipboard?.writeText(command).then(
+      () => (target.textContent = "Copied"),
+      () => {},
+    );
   };
   return h("div.command", code, h("button", { onclick }, "Copy"));
 }
@@ -85,5 +115,8 @@ function environmentView(column, cell) {
 
 function factList(facts) {
   const known = Object.entries(facts).filter(([, value]) => present(value));
-  return h("dl.facts", known.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+  return h(
+    "dl.facts",
+    known.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 }

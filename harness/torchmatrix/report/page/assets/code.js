@@ -48,7 +48,9 @@ function sourceView(source, failing) {
 
 function diffView(before, after) {
   const emphasis = { "+": "added", "−": "removed" };
-  const lines = diff(sourceLines(before), sourceLines(after)).map(([sign, line]) => codeLine(line, sign, emphasis[sign]));
+  const lines = diff(sourceLines(before), sourceLines(after)).map(([sign, line]) =>
+    codeLine(line, sign, emphasis[sign]),
+  );
   return h("pre.code.diff", { tabindex: 0 }, h("code", lines));
 }
 
@@ -64,9 +66,14 @@ function diff(old, fresh) {
   }
   const found = [];
   for (let i = 0, j = 0; i < old.length || j < fresh.length; ) {
-    if (old[i]?.text === fresh[j]?.text) found.push([" ", fresh[j++]]), i++;
-    else if (j === fresh.length || (i < old.length && common[i + 1][j] >= common[i][j + 1])) found.push(["−", old[i++]]);
-    else found.push(["+", fresh[j++]]);
+    if (old[i]?.text === fresh[j]?.text) {
+      found.push([" ", fresh[j++]]);
+      i++;
+    } else if (j === fresh.length || (i < old.length && common[i + 1][j] >= common[i][j + 1])) {
+      found.push(["−", old[i++]]);
+    } else {
+      found.push(["+", fresh[j++]]);
+    }
   }
   return found;
 }

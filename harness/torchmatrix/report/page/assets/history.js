@@ -11,7 +11,11 @@ function historyView() {
   const oldestFirst = data.surprises.toSorted((a, b) => a.since.localeCompare(b.since));
   const content = [
     h("div.intro", h("h1", "History"), h("p", h("span", count(data.runs.length, "kept run")))),
-    h("div.cards", chart("Unexpected results", [["unexpected or flaky", "crash", (run) => run.surprising]]), chart("Cells", cells)),
+    h(
+      "div.cards",
+      chart("Unexpected results", [["unexpected or flaky", "crash", (run) => run.surprising]]),
+      chart("Cells", cells),
+    ),
     card("Unexpected results, oldest first", oldestFirst, findingItem),
     h("section.card", h("h2", "Runs"), h("div.scroller", { tabindex: 0 }, runTable())),
   ];
@@ -28,9 +32,16 @@ function chart(title, layers) {
   const bar = (run, index) => {
     let sum = 0;
     const box = { x: left + index * step + step * 0.1, width: step * 0.8 };
-    const parts = layers.map(([, tone, measure]) => h(`rect.${tone}`, { ...box, y: y((sum += measure(run))), height: y(0) - y(measure(run)) }));
+    const parts = layers.map(([, tone, measure]) =>
+      h(`rect.${tone}`, { ...box, y: y((sum += measure(run))), height: y(0) - y(measure(run)) }),
+    );
     const counts = layers.map(([label, , measure]) => `${measure(run)} ${label}`).join(", ");
-    return h("g.bar", h("title", `${dateAndTime(run.started)}: ${counts}`), parts, h("rect.base", { ...box, y: y(0), height: 2 }));
+    return h(
+      "g.bar",
+      h("title", `${dateAndTime(run.started)}: ${counts}`),
+      parts,
+      h("rect.base", { ...box, y: y(0), height: 2 }),
+    );
   };
   const level = (value) => [
     h("line", { x1: left, x2: width, y1: y(value), y2: y(value) }),
@@ -40,18 +51,39 @@ function chart(title, layers) {
   return h(
     "section.card",
     h("h2", title),
-    h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title} in each run, ${period}` },
-      level(0), level(highest), data.runs.map(bar), h("text", { x: left, y: height - 3 }, period)),
-    h("ul.legend", layers.map(([label, tone]) => h("li", h(`span.swatch.${tone}`), label))),
+    h(
+      "svg.chart",
+      { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title} in each run, ${period}` },
+      level(0),
+      level(highest),
+      data.runs.map(bar),
+      h("text", { x: left, y: height - 3 }, period),
+    ),
+    h(
+      "ul.legend",
+      layers.map(([label, tone]) => h("li", h(`span.swatch.${tone}`), label)),
+    ),
   );
 }
 
 function runTable() {
   const row = (run) => {
     const notes = [run.selection, run.shard && `shard ${run.shard}`, !run.complete && "incomplete"].filter(Boolean);
-    const numbers = [run.tested, run.failed, run.surprising, run.unavailable].map((number) => number.toLocaleString("en"));
-    return h("tr", [dateAndTime(run.started), notes.join(", "), ...numbers].map((value) => h("td", value)));
+    const numbers = [run.tested, run.failed, run.surprising, run.unavailable].map((number) =>
+      number.toLocaleString("en"),
+    );
+    return h(
+      "tr",
+      [dateAndTime(run.started), notes.join(", "), ...numbers].map((value) => h("td", value)),
+    );
   };
   const heads = ["Started", "Releases", "Tested", "Failed", "Unexpected", "Unavailable"];
-  return h("table.runs", h("tr", heads.map((head) => h("th", head))), data.runs.toReversed().map(row));
+  return h(
+    "table.runs",
+    h(
+      "tr",
+      heads.map((head) => h("th", head)),
+    ),
+    data.runs.toReversed().map(row),
+  );
 }

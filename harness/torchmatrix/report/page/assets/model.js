@@ -20,7 +20,13 @@ const STATUSES = {
   skip: { symbol: "–", word: "does not apply" },
   unavailable: { symbol: "?", word: "unavailable" },
 };
-const NO_RESULT = { status: "skip", verdict: "untested", text: "not run: not part of this run", band: -1, warnings: {} };
+const NO_RESULT = {
+  status: "skip",
+  verdict: "untested",
+  text: "not run: not part of this run",
+  band: -1,
+  warnings: {},
+};
 
 const columns = data.columns.map((column, position) => ({ ...column, position, label: columnLabel(column) }));
 const columnsByName = new Map(columns.map((column) => [column.name, column]));
@@ -53,6 +59,10 @@ function newLine(row, device, positions) {
 
 function lineOf(row, device) {
   return row?.lines.find((line) => line.device === device);
+}
+
+function onlyDocumented(row) {
+  return Boolean(row.documented) && !row.lines.some((line) => line.measured);
 }
 
 function titleOf(row) {

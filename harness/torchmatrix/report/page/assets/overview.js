@@ -6,7 +6,11 @@ function overview() {
     card("New since the last run", data.news ?? [], findingItem),
     card("Regressions in the newest releases", data.regressions, findingItem),
   ].filter(present);
-  return [h("div.intro", h("h1", question()), verdictLine()), outageNotice(), cards.length > 0 && h("div.cards", cards)];
+  return [
+    h("div.intro", h("h1", question()), verdictLine()),
+    outageNotice(),
+    cards.length > 0 && h("div.cards", cards),
+  ];
 }
 
 function question() {
@@ -21,11 +25,16 @@ function verdictLine() {
   const [kind, sign] = data.surprises.length ? ["bad", "!"] : whole ? ["good", "✓"] : ["unsure", "?"];
   const notes = [
     data.run.shard && `shard ${data.run.shard} only`,
+    data.unrecorded > 0 && `${count(data.unrecorded, "cell")} with no recorded expectation`,
     data.news === null && "no earlier run to compare with",
     data.news?.length === 0 && "nothing new since the last run",
     dateAndTime(data.run.started),
   ];
-  return h("p", h(`strong.verdict.${kind}`, `${sign} ${sentence(data.headline)}`), h("span", notes.filter(Boolean).join(" · ")));
+  return h(
+    "p",
+    h(`strong.verdict.${kind}`, `${sign} ${sentence(data.headline)}`),
+    h("span", notes.filter(Boolean).join(" · ")),
+  );
 }
 
 function outageNotice() {
@@ -47,7 +56,14 @@ function outageNotice() {
 }
 
 function card(title, items, draw) {
-  const heading = h("h2", title, h("span.total", items.reduce((sum, item) => sum + item.cells, 0)));
+  const heading = h(
+    "h2",
+    title,
+    h(
+      "span.total",
+      items.reduce((sum, item) => sum + item.cells, 0),
+    ),
+  );
   return items.length > 0 && h("section.card", heading, shortList("ul.findings", items, draw, 4));
 }
 

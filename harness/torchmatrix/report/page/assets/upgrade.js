@@ -10,11 +10,15 @@ const EFFECTS = {
 };
 
 function upgradeView() {
-  const usable = columns.filter((column) => rows.some((row) => row.lines.some((line) => tested(line.stories[column.position]))));
-  if (usable.length < 2) return { content: h("p.empty", "An upgrade needs results on two releases. Run again with more in --torch.") };
+  const usable = columns.filter((column) =>
+    rows.some((row) => row.lines.some((line) => tested(line.stories[column.position]))),
+  );
+  if (usable.length < 2)
+    return { content: h("p.empty", "An upgrade needs results on two releases. Run again with more in --torch.") };
   const choices = usable.map((column) => [column.name, column.label]);
   const [form, holder] = [h("form.versions", picker("from", "From", choices), picker("to", "To", choices)), h("div")];
-  const named = (name) => usable.find((column) => column.name === name) ?? usable.find((column) => column.torch === name);
+  const named = (name) =>
+    usable.find((column) => column.name === name) ?? usable.find((column) => column.torch === name);
   let drawn;
   const update = (now) => {
     const [from, to] = [named(now.from) ?? usable.at(-2), named(now.to) ?? usable.at(-1)];
@@ -23,7 +27,11 @@ function upgradeView() {
     form.elements.from.value = from.name;
     form.elements.to.value = to.name;
     const unknown = [now.from, now.to].filter((name) => name && !named(name));
-    fill(holder, unknown.map((name) => h("p.notice", `This run has no results on ${name}.`)), upgradeReport(from, to));
+    fill(
+      holder,
+      unknown.map((name) => h("p.notice", `This run has no results on ${name}.`)),
+      upgradeReport(from, to),
+    );
   };
   return { content: [h("div.intro", h("h1", "What does an upgrade change?"), form), holder], update };
 }
@@ -35,16 +43,30 @@ function upgradeReport(from, to) {
   const found = Map.groupBy(comparable.map((line) => effect(line, from, to)).filter(Boolean), (item) => item.effect);
   const tile = ([name, [title]]) => {
     const onclick = () => document.getElementById(name).scrollIntoView();
-    return h(`button.tile.${name}`, { onclick, disabled: !found.has(name) }, h("b", found.get(name)?.length ?? 0), title);
+    return h(
+      `button.tile.${name}`,
+      { onclick, disabled: !found.has(name) },
+      h("b", found.get(name)?.length ?? 0),
+      title,
+    );
   };
   const list = ([name, [title, meaning]]) =>
     found.has(name) &&
-    h("section.card.effects", { id: name }, h("h2", title, h("span.total", found.get(name).length)), h("p", meaning),
-      shortList("ul", found.get(name), (item) => effectItem(item, from, to), 30));
+    h(
+      "section.card.effects",
+      { id: name },
+      h("h2", title, h("span.total", found.get(name).length)),
+      h("p", meaning),
+      shortList("ul", found.get(name), (item) => effectItem(item, from, to), 30),
+    );
   const left = lines.length - comparable.length;
   return [
     h("div.tiles", Object.entries(EFFECTS).map(tile)),
-    h("p.aside", `Compared ${count(comparable.length, "row")}.`, left > 0 && ` Left out ${left} that did not run on both releases, or are flaky.`),
+    h(
+      "p.aside",
+      `Compared ${count(comparable.length, "row")}.`,
+      left > 0 && ` Left out ${left} that did not run on both releases, or are flaky.`,
+    ),
     alsoDiffers(data.also[`${from.name} ${to.name}`]),
     Object.entries(EFFECTS).map(list),
   ];
@@ -61,7 +83,13 @@ function effect(line, from, to) {
   if (was.status === "pass" && now.status !== "pass") return item(now.status === "wrong" ? "silent" : "breaks");
   if (was.signature !== now.signature) return item(now.status === "pass" ? "fixed" : "different");
   if (values.length) return item("silent", values);
-  return warnings.length > 0 && item("warns", warnings.map((name) => ["", now.warnings[name]]));
+  return (
+    warnings.length > 0 &&
+    item(
+      "warns",
+      warnings.map((name) => ["", now.warnings[name]]),
+    )
+  );
 }
 
 /** For each variable, its value before the first change on the way and after the last, unless it came back. */
@@ -79,13 +107,19 @@ function netValueChanges(line, from, to) {
 
 function effectItem({ effect, line, pairs }, from, to) {
   const { row } = line;
-  const side = (column, text) => text && h("p.side", mark(line.stories[column.position], row), h("span", column.label), h("code", text));
+  const side = (column, text) =>
+    text && h("p.side", mark(line.stories[column.position], row), h("span", column.label), h("code", text));
   const arrived = bands(line, columns).find((band) => band.columns.includes(to)).columns[0];
   const between = arrived.position > from.position && arrived.position < to.position;
   const proven = proofOn(line, to) === "passes" && h("span.proof.good", ` ✓ workaround proven on ${to.label}`);
   return h(
     "li",
-    h("h3", caseLink("a", cellOf(line, to), row.title), line.device !== "cpu" && h("span.tag", line.device), between && h("span.tag", `since ${arrived.label}`)),
+    h(
+      "h3",
+      caseLink("a", cellOf(line, to), row.title),
+      line.device !== "cpu" && h("span.tag", line.device),
+      between && h("span.tag", `since ${arrived.label}`),
+    ),
     pairs.map(([was, now]) => [side(from, was), side(to, now)]),
     effect !== "fixed" && row.fix && h("p.remedy", h("b", "Fix: "), row.fix, proven),
   );
