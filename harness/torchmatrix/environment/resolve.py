@@ -17,7 +17,7 @@ from torchmatrix.errors import InputError, NotApplicableError, UnavailableError
 
 OLDEST_PYTHON = (3, 7)  # what the agent is written for
 BASE = "base-image"
-_BASE_PACKAGES = ("sysroot_linux-64 2.34.*", "bash", "coreutils", "grep", "sed")
+_BASE_PACKAGES = ("sysroot_linux-64 2.34.*", "libstdcxx", "libzlib", "bash", "coreutils", "grep", "sed")
 # Before 1.13, PyPI's x86-64 Linux wheels carried CUDA inside, and their metadata doesn't say which.
 _BUILT_IN_CUDA = {"<1.2": "cu90", "<1.3": "cu100", "<1.5": "cu101", "<1.13": "cu102"}
 
@@ -59,7 +59,7 @@ class Resolver:
 
     def _from_conda(self, environment: Environment) -> Lock:
         build = environment.build or "cpu"
-        common = [_numpy_for(environment.torch), f"python {environment.python or '3'}.*"]
+        common = [*_companions(environment.torch), f"python {environment.python or '3'}.*"]
         *preferred, last = [
             [f"pytorch =={environment.torch} {pattern}", *extra, *common] for pattern, extra in _conda_builds(build)
         ]
@@ -93,10 +93,10 @@ class Resolver:
     def _from_wheels(self, environment: Environment) -> Lock:
         candidates = self._candidates(environment)
         version = candidates[0].version
-        requirements = [f"torch==={version}", _numpy_for(str(version)), *environment.packages]
+        requirements = [f"torch==={version}", *_companions(str(version)), *environment.packages]
         failure = None
         for python, flags in _attempts(environment, candidates):
-            # A wheel counts on the system's C++ library, which a minimal container lacks.
+            # A wheel counts on the system's C++ library, which a minimal `base-image` may lack.
             system = ["libstdcxx-ng"] if self.platform.startswith("linux") else []
             try:
                 pinned = wheels.resolve(requirements, python, self.platform, self.mirrors, self.cache / "uv", flags)
@@ -148,8 +148,13 @@ class Resolver:
         return [wheel for wheel in usable if wheel.version == newest]
 
 
-def _numpy_for(torch: str) -> str:
-    return "numpy<2" if releases.within(torch, "<2.3") else "numpy"
+def _companions(torch: str) -> list[str]:
+    """What torch uses without declaring it.
+
+    Before 2.3 it can't work with NumPy 2, and imports `pkg_resources.packaging`, which setuptools 70 dropped. Without
+    that, comparing `torch.__version__` or importing `torch._dynamo` fails, and would read as a regression.
+    """
+    return ["numpy<2", "setuptools<70"] if releases.within(torch, "<2.3") else ["numpy", "setuptools"]
 
 
 def _conda_builds(build: str) -> list[tuple[str, list[str]]]:

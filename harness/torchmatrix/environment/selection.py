@@ -25,21 +25,35 @@ def select(
     """The environments chosen, without repeats. `released` lists the index, and is called only if the lists fall short."""
     if torch is None:
         torch = "all" if cuda else "default"
-    build = _cuda_build(cuda) if cuda else None
     # With --cuda, a release stands for its builds in that CUDA; otherwise for its primary alone.
-    pool = [e for e in (*pinned, *project) if _has(e, build)] if build else [e for e in pinned if e.primary]
+    pool = [e for e in (*pinned, *project) if cuda_fits(cuda, e.build)] if cuda else [e for e in pinned if e.primary]
     terms = [term for term in re.split(r"[,\s]+", re.sub(r"(?<=[<>=~])\s+", "", torch)) if term]
     bounds = ",".join(term for term in terms if re.match("[<>~]|!=|==.*\\*", term))
     chosen = _in_range(bounds, pool) if bounds else []
     for term in terms:
         if term not in bounds.split(","):
             chosen += _term(term.lstrip("="), pool, pinned, project, released)
-    chosen = [environment for environment in dict.fromkeys(chosen) if not build or _has(environment, build)]
+    chosen = [environment for environment in dict.fromkeys(chosen) if cuda_fits(cuda, environment.build)]
     if not chosen:
         builds = ", ".join(environment.named() for environment in pinned if cuda_of(environment.build))
         advice = f"The pinned CUDA builds are {builds}." if cuda else f"Releases run from {_span(pinned)}. {_FORMS}"
         raise InputError(f"--torch '{torch}'{f' with --cuda {cuda}' if cuda else ''} selects nothing. {advice}")
     return chosen
+
+
+def cuda_fits(cuda: str | None, build: str | None) -> bool:
+    """Whether `--cuda` allows a build. One that is not known yet may still fit."""
+    if cuda is None:
+        return True
+    if cuda == "any":
+        pattern = r"cu\d+"
+    elif re.fullmatch(r"cu\d{2,3}", cuda):
+        pattern = cuda
+    elif re.fullmatch(r"\d{1,2}(\.\d)?", cuda):
+        pattern = build_of(cuda) if "." in cuda else rf"cu{cuda}\d"
+    else:
+        raise InputError(f"--cuda `{cuda}` is not a CUDA version. Write 12, 12.6, cu126 or any.")
+    return build is None or bool(re.fullmatch(pattern, build))
 
 
 def _term(
@@ -53,7 +67,7 @@ def _term(
     if term == "default":
         return list(project) or [environment for environment in pinned if environment.default]
     if term in ("all", "latest"):
-        return list(pool) if term == "all" else sorted(pool, key=lambda e: _order(e))[-1:]
+        return list(pool) if term == "all" else sorted(pool, key=_order)[-1:]
     if named := [environment for environment in everything if environment.named() == term]:
         return named[:1]
     found = _RELEASE.fullmatch(term)
@@ -83,21 +97,6 @@ def _in_range(bounds: str, pool: Sequence[Environment]) -> list[Environment]:
     except InvalidSpecifier as error:
         raise InputError(f"--torch `{bounds}` is not a range. {_FORMS}") from error
     return [e for e in pool if e.torch != "latest" and releases.within(e.torch, bounds)]
-
-
-def _cuda_build(cuda: str) -> str:
-    if cuda == "any" or re.fullmatch(r"cu\d{2,3}", cuda):
-        return cuda
-    if re.fullmatch(r"\d{1,2}(\.\d)?", cuda):
-        return build_of(cuda) if "." in cuda else f"cu{cuda}?"
-    raise InputError(f"--cuda `{cuda}` is not a CUDA version. Write 12, 12.6, cu126 or any.")
-
-
-def _has(environment: Environment, build: str) -> bool:
-    if environment.build is None:  # resolved on demand, so the build is not known yet
-        return True
-    pattern = r"cu\d+" if build == "any" else build.replace("?", r"\d")
-    return bool(re.fullmatch(pattern, environment.build))
 
 
 def _order(environment: Environment) -> tuple[int, ...]:

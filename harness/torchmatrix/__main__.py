@@ -1,0 +1,3 @@
+from torchmatrix.cli import main
+
+main()

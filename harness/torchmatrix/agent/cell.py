@@ -1,0 +1,168 @@
+"""Running one script as `python script.py` would, in this process, and reporting what it did."""
+
+from __future__ import annotations
+
+import atexit
+import builtins
+import faulthandler
+import functools
+import gc
+import importlib
+import importlib.machinery
+import json
+import os
+import signal
+import sys
+import time
+import types
+import warnings
+from typing import Any, NoReturn
+
+from . import failure
+from .hooks import ImportHooks
+from .layout import Layout
+
+SEED = 0
+SHOW_STACK = getattr(signal, "SIGRTMAX", signal.SIGXCPU)
+# Imported lazily by torch, at a cost of seconds in every fork. Loading them early changes what a script finds in
+# `torch`, so a forked cell starts without them, and is run again with one only after it has asked for it.
+_HEAVY = ("torch._dynamo", "torch.fx.experimental.symbolic_shapes")
+_MOST_WARNINGS = 30
+
+
+class Cell:
+    """One run of a script. Instruments get this object.
+
+    An instrument is a module of `instruments/` that a job names. Its `start(cell, options)` is called before the
+    script, and may return a function, which is called with the script's globals when the script ends.
+    """
+
+    def __init__(self, root: str) -> None:
+        self.layout = Layout(root)
+        with open(self.layout.job) as file:
+            self.job: dict[str, Any] = json.load(file)
+        self.script = os.path.join(self.layout.work, self.job["name"])
+        self.hooks = ImportHooks()
+        self._pid = os.getpid()
+        self._importing_torch = False
+
+    def report(self, **facts: Any) -> None:
+        if os.getpid() == self._pid:  # the script's own forks are not the cell
+            self.layout.report(**facts)
+
+    def run(self) -> int:
+        """Run the script and return its exit code."""
+        os.chdir(self.layout.work)
+        sys.argv = [self.job["name"], *self.job["arguments"]]
+        sys.path.insert(0, os.path.dirname(self.script))
+        self._watch_signals()
+        self._watch_torch()
+        self._watch_warnings()
+        self._seed()
+        namespace = self._become_main()
+        finishers = [
+            importlib.import_module(".instruments." + name, __package__).start(self, options)
+            for name, options in self.job["instruments"].items()
+        ]
+        self.report(started=True)
+        code = self._execute(namespace)
+        for finish in filter(None, finishers if os.getpid() == self._pid else ()):
+            finish(namespace)
+        return code
+
+    def leave_on_heavy_import(self) -> None:
+        def leave(module: str) -> None:
+            if os.getpid() == self._pid:
+                self.report(needs=module)
+                os._exit(0)
+
+        for module in _HEAVY:
+            self.hooks.before(module, functools.partial(leave, module))
+
+    def _execute(self, namespace: dict[str, Any]) -> int:
+        try:
+            with open(self.script, "rb") as file:
+                code = compile(file.read(), self.script, "exec", dont_inherit=True)
+            exec(code, namespace)
+        except BaseException as error:
+            exit_code = error.code if isinstance(error, SystemExit) else 1
+            if exit_code is None or exit_code == 0:
+                return 0
+            self.report(**failure.describe(error, self.layout.work))
+            return exit_code if isinstance(exit_code, int) else 1
+        return 0
+
+    def _become_main(self) -> dict[str, Any]:
+        """A real `__main__`, which pickle and multiprocessing need."""
+        module = types.ModuleType("__main__")
+        loader = importlib.machinery.SourceFileLoader("__main__", self.script)
+        vars(module).update(__file__=self.script, __cached__=None, __builtins__=builtins, __loader__=loader)
+        sys.modules["__main__"] = module
+        return vars(module)
+
+    def _watch_signals(self) -> None:
+        stack = os.open(self.layout.stack, os.O_WRONLY | os.O_CREAT, 0o600)
+        faulthandler.enable(stack)
+        faulthandler.register(SHOW_STACK, stack)
+
+    def _watch_torch(self) -> None:
+        """Report which torch the script got, and how long that took: its import does not count towards the timeout."""
+        began = []
+
+        def before() -> None:
+            self._importing_torch = True
+            began.append(time.monotonic())
+            self.report(importing=True)
+
+        def after(torch: Any) -> None:
+            self._importing_torch = False
+            seconds = time.monotonic() - began[0] if began else 0
+            self.report(importing=False, import_seconds=seconds, torch=str(getattr(torch, "__version__", "")))
+
+        self.hooks.before("torch", before)
+        self.hooks.after("torch", after)
+
+    def _watch_warnings(self) -> None:
+        """Record the warnings that are shown, but not those of torch's own import, which a fork never sees."""
+        seen = set()
+        show = warnings.showwarning
+
+        def record(message: Any, category: Any, *where: Any, **options: Any) -> None:
+            warning = (category.__name__, str(message)[:2000])
+            if warning not in seen and len(seen) < _MOST_WARNINGS and not self._importing_torch:
+                seen.add(warning)
+                self.report(warnings=[{"category": warning[0], "message": warning[1]}])
+            show(message, category, *where, **options)
+
+        warnings.showwarning = record
+
+    def _seed(self) -> None:
+        def seed_torch(torch: Any) -> None:
+            if hasattr(torch, "default_generator"):  # not torch.manual_seed, which on some releases imports _dynamo
+                torch.default_generator.manual_seed(SEED)
+                if os.environ.get("TORCHMATRIX_DEVICE") == "cuda":
+                    torch.cuda.manual_seed_all(SEED)
+
+        self.hooks.after("random", lambda random: getattr(random, "seed", int)(SEED))
+        self.hooks.after("numpy.random", lambda random: random.seed(SEED))
+        self.hooks.after("torch", seed_torch)
+
+
+def main(root: str) -> NoReturn:
+    """A cell in an interpreter of its own, which goes on to shut down as usual."""
+    sys.exit(Cell(root).run())
+
+
+def run_forked(root: str) -> NoReturn:
+    """A cell in a fork. A full shutdown would cost 300 ms, so only the parts that run the script's code are done."""
+    cell = Cell(root)
+    cell.leave_on_heavy_import()
+    code = cell.run()
+    try:
+        sys.modules["threading"]._shutdown()
+        atexit._run_exitfuncs()
+        vars(sys.modules["__main__"]).clear()  # destructors can crash, too
+        gc.collect()
+        sys.stdout.flush()
+    finally:
+        os._exit(code & 0xFF)

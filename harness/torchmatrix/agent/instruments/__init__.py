@@ -1,0 +1,1 @@
+"""Optional extras for a cell. `cell.Cell` says how one is called."""

@@ -1,0 +1,131 @@
+"""Watching one running cell: its output, its time and its memory."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import signal
+import time
+from typing import Any
+
+from . import processes
+from .cell import SHOW_STACK
+from .launchers import IMPORT_PATIENCE, Launchers
+from .layout import Layout
+from .link import Link
+
+_TICK = 0.05
+_KEPT = 8000  # bytes of each stream's start, and of its end
+
+
+class Output:
+    """One of the cell's streams. Its start and its end are kept; the middle is only counted."""
+
+    def __init__(self) -> None:
+        self.source, self.sink = os.pipe()
+        os.set_blocking(self.source, False)
+        self._head = self._tail = b""
+        self._size = 0
+
+    def read(self) -> bool:
+        try:
+            data = os.read(self.source, 1 << 16)
+        except BlockingIOError:
+            return False
+        self._size += len(data)
+        room = _KEPT - len(self._head)
+        self._head += data[:room]
+        self._tail = (self._tail + data[room:])[-_KEPT:]
+        return True
+
+    def close(self) -> str:
+        for _ in range(64):
+            if not self.read():
+                break
+        os.close(self.source)
+        os.close(self.sink)
+        skipped = self._size - len(self._head) - len(self._tail)
+        gap = f"\n[... {skipped} bytes left out ...]\n".encode() if skipped else b""
+        return (self._head + gap + self._tail).decode("utf-8", "replace")
+
+
+class Watch:
+    def __init__(self, job: dict[str, Any], layout: Layout, launchers: Launchers) -> None:
+        self._job, self._layout, self._launchers = job, layout, launchers
+        self._outputs = {"stdout": Output(), "stderr": Output()}
+        self._began = time.monotonic()
+        self._pid = 0
+        self._limit: str | None = None
+
+    def run(self, launcher: Link, fresh: bool) -> dict[str, Any]:
+        """Start the cell, and return how it ended once it and all its descendants have gone."""
+        kills = processes.oom_kills()
+        try:
+            pipes = [output.sink for output in self._outputs.values()]
+            launcher.send(pipes, fresh=fresh, root=self._layout.root, work=self._layout.work)
+            self._pid = launcher.receive(60)["pid"]
+            status = self._wait(launcher)
+        finally:
+            seconds = time.monotonic() - self._began
+            self._kill()
+            processes.end_descendants(self._launchers.pids)
+            ending: dict[str, Any] = {name: output.close() for name, output in self._outputs.items()}
+        code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+        if code == -signal.SIGKILL and processes.oom_kills() > kills:
+            self._limit = self._limit or "oom"
+        return dict(ending, exit_code=code, limit=self._limit, seconds=seconds)
+
+    def _wait(self, launcher: Link) -> int:
+        """The cell's wait status: from its launcher, or from the kernel if the script has killed that."""
+        sources = {output.source: output for output in self._outputs.values()}
+        parent = [launcher.socket.fileno()]
+        checked = time.monotonic()
+        while not self._limit:
+            ready = parent if launcher.has_message else select.select([*sources, *parent], [], [], _TICK)[0]
+            for source in sources.keys() & ready:
+                sources[source].read()
+            if parent and parent[0] in ready:
+                with contextlib.suppress(OSError):
+                    return int(launcher.receive(5)["status"])
+                parent = []
+            if time.monotonic() - checked >= _TICK:
+                checked = time.monotonic()
+                status = None if parent else self._orphan_status()
+                if status is not None:
+                    self._launchers.reset()
+                    return status
+                self._limit = self._broken_limit()
+        self._kill()
+        try:
+            return int(launcher.receive(5)["status"])
+        except OSError:
+            self._launchers.reset()
+            return signal.SIGKILL
+
+    def _orphan_status(self) -> int | None:
+        try:
+            pid, status = os.waitpid(self._pid, os.WNOHANG)
+        except ChildProcessError:
+            return None
+        return status if pid else None
+
+    def _broken_limit(self) -> str | None:
+        if processes.exceeds_memory(processes.descendants(self._launchers.pids), self._job["memory"]):
+            return "oom"
+        overtime = time.monotonic() - self._began - self._job["timeout"]
+        if overtime < 0:
+            return None
+        facts = self._layout.reported()
+        starting = facts.get("importing") or not facts.get("started")
+        if overtime < (IMPORT_PATIENCE if starting else facts.get("import_seconds", 0)):
+            return None
+        with contextlib.suppress(OSError):
+            os.kill(self._pid, SHOW_STACK)
+            time.sleep(0.1)
+        return "timeout"
+
+    def _kill(self) -> None:
+        if self._pid:
+            with contextlib.suppress(OSError):
+                os.killpg(self._pid, signal.SIGKILL)

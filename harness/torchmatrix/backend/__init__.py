@@ -1,0 +1,1 @@
+"""Where a command runs: in a container or as a local process. Nothing outside this package knows which."""

@@ -1,0 +1,127 @@
+"""The images that we make, with no registry: a small base, and environments baked onto it."""
+
+import io
+import os
+import subprocess
+import tarfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import docker
+
+LABEL = "org.torchmatrix"
+_RECIPE = 1  # raise it when `_add_root` changes
+_SYSTEM_LIBRARIES = ("libstdc++.so.6", "libgcc_s.so.1", "libz.so.1")  # wheels count on every Linux having these
+_ETC = {
+    "passwd": "root:x:0:0::/root:/bin/sh\ntorchmatrix:x:65534:65534::/tmp:/bin/sh\n",
+    "group": "root:x:0:\ntorchmatrix:x:65534:\n",
+    "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+}
+
+
+def base_tag(digest: str) -> str:
+    return f"torchmatrix/base:{digest}-{_RECIPE}"
+
+
+def baked_tag(prefix: Path) -> str:
+    """The environment's name, and its lock's digest."""
+    name, _, digest = prefix.name.rpartition("-")
+    return f"torchmatrix/{name.lower().replace('+', '-')}:{digest}"
+
+
+def image_id(api: docker.APIClient, name: str) -> str | None:
+    try:
+        return str(api.inspect_image(name)["Id"])
+    except docker.errors.NotFound:
+        return None
+
+
+def import_base(api: docker.APIClient, tag: str, packages: Path) -> None:
+    """Make the base image from its conda packages, installed in `packages`."""
+    repository, version = tag.split(":")
+    root = b"".join(_tar_stream(lambda archive: _add_root(archive, packages)))
+    api.import_image_from_data(root, repository, version, changes=[f"LABEL {LABEL}=base", "ENV PATH=/usr/bin"])
+
+
+def bake(api: docker.APIClient, base: str, prefix: Path) -> str:
+    """Copy an environment into an image, at the path that it was built for, and return the tag."""
+    tag = baked_tag(prefix)
+    if not image_id(api, tag):
+        container = api.create_container(base, ["python"], labels={LABEL: "environment"})["Id"]
+        try:
+            api.put_archive(container, "/", archive_of(prefix, str(prefix)))
+            api.commit(container, *tag.split(":"), changes=f'ENV PATH="{prefix}/bin:/usr/local/bin:/usr/bin:/bin"')
+        finally:
+            api.remove_container(container, force=True)
+    return tag
+
+
+def remove_images(api: docker.APIClient, prefixes: list[Path], base: str) -> None:
+    """Remove the images of these environments, then the base. The engine refuses any that a container is using."""
+    for tag in [*map(baked_tag, prefixes), base]:
+        with suppress(docker.errors.APIError):
+            api.remove_image(tag)
+
+
+def archive_of(path: Path, name: str) -> Iterator[bytes]:
+    """A tar archive with `path` in it under `name`, which anyone may read and only root may change."""
+    return _tar_stream(lambda archive: archive.add(path, name, filter=_owned_by_root))
+
+
+def _tar_stream(fill: Callable[[tarfile.TarFile], None]) -> Iterator[bytes]:
+    """The archive that `fill` writes, piece by piece: it may be larger than memory."""
+    source, sink = os.pipe()
+    failures = []
+
+    def write() -> None:
+        try:
+            with open(sink, "wb") as pipe, tarfile.open(fileobj=pipe, mode="w|", bufsize=1 << 16) as archive:
+                fill(archive)
+        except OSError as error:
+            failures.append(error)
+
+    writer = threading.Thread(target=write, daemon=True)
+    writer.start()
+    with open(source, "rb") as pipe:
+        yield from iter(lambda: pipe.read(1 << 20), b"")
+    writer.join()
+    if failures:
+        raise failures[0]
+
+
+def _owned_by_root(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    entry.mode |= 0o555 if entry.mode & 0o100 else 0o444
+    return entry
+
+
+def _add_root(archive: tarfile.TarFile, packages: Path) -> None:
+    """glibc where programs expect it, and a shell with the core utilities under /usr."""
+    sysroot = next(packages.glob("*-conda-linux-gnu")) / "sysroot"
+    # `ctypes.util.find_library` asks ldconfig, which reads this cache.
+    subprocess.run([sysroot / "sbin/ldconfig", "-X", "-r", sysroot], check=False, capture_output=True)
+    parts = {
+        "lib64": sysroot / "lib64",
+        "sbin": sysroot / "sbin",
+        **{f"etc/{file.name}": file for file in sysroot.glob("etc/ld.so.*")},
+        "usr/bin": packages / "bin",
+        "usr/lib/locale/C.utf8": sysroot / "usr/lib64/locale/C.utf8",
+        **{f"usr/lib/{library.name}": library for library in packages.glob("lib/*.so*")},
+        **{f"lib64/{name}": (packages / "lib" / name).resolve() for name in _SYSTEM_LIBRARIES},
+    }
+    for name, path in parts.items():
+        archive.add(path, name, filter=_owned_by_root)
+    for name, target in {"bin": "usr/bin", "lib": "lib64", "usr/bin/sh": "bash"}.items():
+        link = tarfile.TarInfo(name)
+        link.type, link.linkname = tarfile.SYMTYPE, target
+        archive.addfile(link)
+    for name, text in _ETC.items():
+        entry = tarfile.TarInfo(f"etc/{name}")
+        entry.size = len(text)
+        archive.addfile(entry, io.BytesIO(text.encode()))
+    temp = tarfile.TarInfo("tmp")
+    temp.type, temp.mode = tarfile.DIRTYPE, 0o1777
+    archive.addfile(temp)

@@ -1,0 +1,73 @@
+"""The command line. Each command is a module here, imported only when it is called."""
+
+import importlib
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+import torchmatrix
+from torchmatrix.errors import ExitCode, TorchmatrixError
+
+COMMANDS = {
+    "run": "Run cases or scripts on many torch releases.",
+    "bisect": "Find the release at which a script's behaviour changed.",
+    "diff": "Name the first line at which two releases diverge.",
+    "minimize": "Shrink a script while it keeps its failure.",
+    "record": "Measure cases, and write their expectations into their headers.",
+    "explain": "Find the known failure behind a traceback or a log.",
+    "suite": "Run a project's own tests on many torch releases.",
+    "report": "Render stored results, and merge shards.",
+    "compare": "List what differs between two runs.",
+    "nightly": "The steps of a scheduled run.",
+    "envs": "List, build, lock, update and prune environments.",
+    "doctor": "Check the engine, the GPU, the disk and the store.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"torchmatrix.cli.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(COMMANDS.items())
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            return ExitCode.INTERRUPTED
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(torchmatrix.__version__, prog_name="torchmatrix")
+def cli() -> None:
+    """Find out on which torch releases your code works, and where its behaviour changed."""
+
+
+def main() -> NoReturn:
+    """The one place where errors become a message and an exit code."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(int(cli.main(prog_name="torchmatrix", standalone_mode=False) or ExitCode.OK))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(ExitCode.USAGE)
+    except click.Abort:
+        sys.exit(ExitCode.INTERRUPTED)
+    except TorchmatrixError as error:
+        click.echo(f"error: {error}", err=True)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        click.echo(f"error: {error}. Check the path, its permissions and the free disk space.", err=True)
+        sys.exit(ExitCode.INCOMPLETE)

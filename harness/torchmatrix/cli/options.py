@@ -1,0 +1,98 @@
+"""Options that several commands share. Each is named for its field of `Settings`, and is None or empty if not given."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from torchmatrix.errors import InputError
+
+if TYPE_CHECKING:
+    from torchmatrix.engine.lab import Lab
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return apply
+
+
+releases = _together(
+    click.option("--torch", metavar="RELEASES", help="default, all, latest, 1.13,2.2.1, '>=2.0,<2.6' or a name."),
+    click.option("--cuda", metavar="VERSION", help="Only builds for this CUDA: 12, 12.6, cu126 or any."),
+)
+existing = _together(
+    click.option("--python", metavar="EXE", multiple=True, help="A Python of yours that has torch. Repeatable."),
+    click.option("--lua", metavar="EXE", multiple=True, help="A Lua of yours that has Torch7. Repeatable."),
+    click.option("--image", metavar="NAME", multiple=True, help="A container image that has torch. Repeatable."),
+)
+backend = _together(
+    click.option("--backend", type=click.Choice(["auto", "docker", "local"]), help="Where cells run. Default: auto."),
+    click.option("--base-image", metavar="NAME", help="The image to run environments in, instead of our own."),
+    click.option("--max-disk", metavar="SIZE", help="Keep the store under this, by evicting idle environments."),
+)
+limits = _together(
+    click.option(
+        "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Cells at once. Default: one for each core."
+    ),
+    click.option(
+        "--timeout", type=click.FloatRange(0, min_open=True), metavar="S", help="For each cell. Default: 120."
+    ),
+    click.option("--memory", metavar="SIZE", help="For each cell. Default: 4G."),
+)
+script = _together(
+    click.option("--with", "with_", metavar="PACKAGE", multiple=True, help="Also install this. Repeatable."),
+    click.option("--device", type=click.Choice(["cpu", "cuda"]), multiple=True, help="Run on this device. Repeatable."),
+    click.option("--cuda-as-cpu", is_flag=True, default=None, help="Run code that hard-codes .cuda() on the CPU."),
+)
+out = click.option("--out", metavar="DIR", help="Where results and reports go. Default: reports.")
+shard = click.option("--shard", metavar="I/N", help="Run only part I of N, split by environment.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result alone on stdout, as JSON.")
+
+
+class PassingCommand(click.Command):
+    """A command whose function gets all that follows `--` as `arguments`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        ours, theirs = args[:split], args[split + 1 :]
+        rest = super().parse_args(ctx, ours)
+        ctx.params["arguments"] = tuple(theirs)
+        return rest
+
+
+@contextmanager
+def lab_for(options: dict[str, Any]) -> Iterator["Lab"]:
+    """A lab with the project's settings and these options, which shows its progress."""
+    from torchmatrix.config import load_settings
+    from torchmatrix.engine.lab import open_lab
+    from torchmatrix.report.progress import show_progress
+
+    settings = load_settings(**options)
+    with show_progress() as display, open_lab(settings, display) as lab:
+        yield lab
+
+
+def print_json(value: object) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def output_folder(name: str) -> Path:
+    """The folder for results, made now, so that a long run is not lost to a bad path."""
+    try:
+        Path(name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Can't make the folder {name}: {error.strerror}. Choose another with --out.") from error
+    if not os.access(name, os.W_OK):
+        raise InputError(f"Can't write to {name}. Choose another folder with --out.")
+    return Path(name)

@@ -1,0 +1,160 @@
+"""The lab: all that one command's runs share, from the store and the backend to the processes that must be ended."""
+
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from torchmatrix.backend.local import LocalBackend
+from torchmatrix.backend.protocol import Backend, Install
+from torchmatrix.config import Settings
+from torchmatrix.engine import conditions
+from torchmatrix.engine.cache import Cache
+from torchmatrix.engine.observer import Observer, Silent
+from torchmatrix.engine.targets import Target, registry_for, targets_for
+from torchmatrix.environment.lock import Lock
+from torchmatrix.environment.store import NoRoomError, Store
+from torchmatrix.environment.tools import stop_tools
+from torchmatrix.errors import UnavailableError
+from torchmatrix.runner.agent import stage_agent
+from torchmatrix.runner.protocol import Slot
+from torchmatrix.runner.view import View, stage
+from torchmatrix.units import GB, count, format_size, parse_size
+
+if TYPE_CHECKING:
+    from torchmatrix.backend.docker import DockerBackend
+
+_WORKER_MEMORY = GB  # a worker's warm interpreters, and a modest cell
+
+
+@contextmanager
+def open_lab(settings: Settings, observer: Observer | None = None) -> Iterator["Lab"]:
+    store = Store()
+    with store.scratch() as scratch:
+        lab = Lab(settings, store, scratch, observer or Silent())
+        try:
+            yield lab
+        finally:
+            lab.stop()
+
+
+class Lab:
+    def __init__(self, settings: Settings, store: Store, scratch: Path, observer: Observer) -> None:
+        self.settings, self.store, self.scratch, self.observer = settings, store, scratch, observer
+        self.registry = registry_for(settings, store)
+        self.cache = Cache(store.cells)
+        self.agent = stage_agent(scratch)
+        self.memory = parse_size(settings.memory)
+        self.max_disk = parse_size(settings.max_disk) if settings.max_disk else None
+        self.workers = settings.jobs or max(1, min(conditions.cores(), conditions.physical_memory() // _WORKER_MEMORY))
+        self.stopped = threading.Event()
+        self._lock = threading.RLock()
+        self._backend: Backend | None = None
+        self._docker: DockerBackend | None = None
+        self._slots: list[Slot] = []
+        self._views: dict[tuple[Path, tuple[str, ...] | None], View] = {}
+
+    def targets(self) -> list[Target]:
+        return targets_for(self.settings, self.registry)
+
+    @property
+    def backend(self) -> Backend:
+        """Where our own environments run."""
+        with self._lock:
+            self._backend = self._backend or self._choose_backend()
+            return self._backend
+
+    def docker(self) -> "DockerBackend":
+        from torchmatrix.backend import docker, images
+
+        with self._lock:
+            if not self._docker:
+                custom = self.settings.base_image
+                api = docker.connect()
+                base = custom or images.base_tag(self.registry.base_lock().digest)
+                self._docker = docker.DockerBackend(api, self.scratch, base, None if custom else self._base_packages)
+            return self._docker
+
+    def slot(self, backend: Backend, install: Install) -> Slot:
+        """A place for one process at a time, which `stop` will empty."""
+        slot = Slot(backend, install)
+        with self._lock:
+            self._slots.append(slot)
+        if self.stopped.is_set():
+            slot.close()
+        return slot
+
+    def view(self, folder: Path, only: tuple[str, ...] | None = None) -> View:
+        """The scratch view of a folder, or of `only` these files in it, staged once."""
+        with self._lock:
+            if (folder, only) not in self._views:
+                destination = self.scratch / f"view-{len(self._views)}"
+                without = [self.store.root, Path(self.settings.out).absolute() / "runs"]
+                self._views[folder, only] = stage(folder, destination, only, without)
+            return self._views[folder, only]
+
+    @contextmanager
+    def use(self, lock: Lock, index: str | None = None) -> Iterator[Path]:
+        """An environment's prefix, built if need be. Raises NoRoomError if that won't fit."""
+        self.store.make_room(lock, self.max_disk)
+
+        def progress(stage: str, done: int) -> None:
+            self.observer.building(lock.name, stage, done, lock.sizes()[0])
+
+        with ExitStack() as stack:
+            try:
+                prefix = stack.enter_context(self.store.use(lock, self.settings.mirrors, index, progress))
+            finally:
+                self.observer.built(lock.name, success=bool(self.store.find(lock)))
+            yield prefix
+
+    def announce_downloads(self, targets: Sequence[Target]) -> None:
+        """Say what building these will take, and refuse before the first byte if it can't fit."""
+        missing = [target.lock for target in targets if target.lock and not self.store.find(target.lock)]
+        if not missing:
+            return
+        download, disk = self.store.cost(*missing)
+        if not self.max_disk and disk > self.store.free():
+            raise NoRoomError(
+                f"Building {count(len(missing), 'environment')} takes about {format_size(disk)}, and the disk of "
+                f"{self.store.root} has {format_size(self.store.free())}. Select fewer, run `torchmatrix envs prune`, "
+                "or pass --max-disk so that finished environments make room for the next."
+            )
+        within = f", at most {format_size(self.max_disk)} at a time" if self.max_disk and disk > self.max_disk else ""
+        self.observer.note(
+            f"Building {count(len(missing), 'environment')} in {self.store.root}: "
+            f"{format_size(download)} to download, about {format_size(disk)} on disk{within}."
+        )
+
+    def stop(self) -> None:
+        """End every process and container that this lab started. Nothing more will start."""
+        self.stopped.set()
+        stop_tools()
+        for slot in list(self._slots):
+            slot.close()
+        if self._docker:
+            self._docker.api.close()
+
+    def _choose_backend(self) -> Backend:
+        if self.settings.backend == "local":
+            return LocalBackend()
+        try:
+            if sys.platform != "linux":
+                raise UnavailableError("Containers can't run this platform's environments", "no-engine")
+            return self.docker()
+        except UnavailableError as error:
+            if error.reason != "no-engine":
+                raise
+            if self.settings.backend == "docker":
+                raise UnavailableError(f"{error}. Start Docker, or use --backend local.", error.reason) from error
+            self.observer.note(f"{error}, so cells run as local processes, which are not a sandbox.")
+            return LocalBackend()
+
+    @contextmanager
+    def _base_packages(self) -> Iterator[Path]:
+        lock = self.registry.base_lock()
+        with self.use(lock) as prefix:
+            yield prefix
+        self.store.remove(prefix)  # nearly all of it is locales, which the image leaves out

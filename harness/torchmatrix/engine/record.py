@@ -1,0 +1,181 @@
+"""`record`: measuring cases in fresh interpreters, and writing what they did into their headers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import msgspec
+
+from torchmatrix import files
+from torchmatrix.analysis.expectations import Measured, merge
+from torchmatrix.analysis.ranges import ranges
+from torchmatrix.analysis.signature import agree
+from torchmatrix.case import writer
+from torchmatrix.case.discover import case_from
+from torchmatrix.case.model import Case, Header
+from torchmatrix.case.neighbours import neighbours_used
+from torchmatrix.engine.lab import Lab
+from torchmatrix.engine.measure import Measurement, measure
+from torchmatrix.engine.run import trials_of
+from torchmatrix.engine.targets import Target, target_of
+from torchmatrix.engine.trial import Trial, cell_of
+from torchmatrix.errors import InputError
+from torchmatrix.grid import Cell, Column
+
+_Runs = dict[tuple[Target, Trial], list[Cell]]
+
+
+@dataclass
+class Recording:
+    """What was learnt about one case. The cells are judged by its new header."""
+
+    case: Case
+    cells: list[Cell] = field(default_factory=list)
+    workaround: list[Cell] = field(default_factory=list)
+    changed: bool = False
+
+
+def record(lab: Lab, cases: Sequence[Case], targets: Sequence[Target]) -> list[Recording]:
+    """Each case runs fresh everywhere, and again at the edges of each failing range, where its workaround runs too.
+
+    Both also run forked everywhere. If a fork ever tells another story, the case is marked to run fresh from then on.
+    """
+    cases = [_as_case(case) for case in cases]
+    if all(case.fixes for case in cases):
+        raise InputError("A workaround has no expectations of its own. Record its case, which runs it too.")
+    trials = trials_of(cases, lab.settings)
+    targets = _with_primaries(lab, targets)
+    fresh: _Runs = defaultdict(list)
+    forked: _Runs = defaultdict(list)
+    everywhere = [(target, trial) for target in targets for trial in trials]
+    measurement = _run(
+        lab,
+        [(target, trial) for target, trial in everywhere if not trial.case.fixes or not _may_fork(trial)],
+        fresh,
+        [(target, trial) for target, trial in everywhere if _may_fork(trial)],
+        forked,
+    )
+    columns = {target: measurement.column(target) for target in targets}
+    columns = dict(sorted(columns.items(), key=lambda item: item[1].order))
+    _run(lab, _second_looks(list(columns), trials, fresh, forked), fresh)
+    originals = [case for case in cases if not case.fixes]
+    return [_conclude(case, trials, columns, fresh, forked) for case in originals]
+
+
+def _as_case(case: Case) -> Case:
+    """A plain script is measured with the header that it is about to get."""
+    if case.path is None or case.path.suffix == ".ipynb":
+        raise InputError("`record` writes into a script's own file. Save the code as a .py file, and record that.")
+    if case.header:
+        return case
+    source = writer.with_header(case.source, case.name, _title(case), neighbours_used(case.path))
+    return case_from(source, case.id, case.name, case.path)
+
+
+def _title(case: Case) -> str:
+    return case.id.rpartition("/")[2].replace("-", " ").replace("_", " ")
+
+
+def _may_fork(trial: Trial) -> bool:
+    return bool(trial.case.header and trial.case.header.isolation == "fork" and not trial.case.legacy)
+
+
+def _with_primaries(lab: Lab, targets: Sequence[Target]) -> list[Target]:
+    """A release's entry is its primary's, so a second build is always measured beside that."""
+    names = {target.name for target in targets}
+    wanted = {target.column.torch for target in targets if target.lock and not target.column.primary}
+    missing = [e for e in lab.registry.pinned if e.primary and e.torch in wanted and e.named() not in names]
+    return [*targets, *(target_of(environment, lab.registry) for environment in missing)]
+
+
+def _run(
+    lab: Lab,
+    to_run_fresh: Sequence[tuple[Target, Trial]],
+    fresh: _Runs,
+    to_fork: Sequence[tuple[Target, Trial]] = (),
+    forked: _Runs | None = None,
+) -> Measurement:
+    plan = [(target, trial, replace(trial, isolation="fresh"), fresh) for target, trial in to_run_fresh]
+    plan += [
+        (target, trial, replace(trial, isolation="fork"), forked) for target, trial in to_fork if forked is not None
+    ]
+    by_target = defaultdict(list)
+    for target, _, run, _ in plan:
+        by_target[target].append(run)
+    measurement = measure(lab, by_target)
+    if measurement.interrupted:
+        raise KeyboardInterrupt
+    for target, trial, run, runs in plan:
+        runs[target, trial].append(measurement.cell(target, run))
+    return measurement
+
+
+def _second_looks(
+    targets: Sequence[Target], trials: Sequence[Trial], fresh: _Runs, forked: _Runs
+) -> list[tuple[Target, Trial]]:
+    looks = []
+    for trial in trials:
+        original = next((t for t in trials if t.case is trial.case.fixes and t.device == trial.device), trial)
+        tested = {
+            cell.environment: (target, cell)
+            for target in targets
+            for cell in fresh[target, original][:1]
+            if cell.tested
+        }
+        failing = [run for run in ranges([cell for _, cell in tested.values()]) if run[0].failed]
+        edges = {cell.environment for run in failing for cell in (run[0], run[-1])}
+        for name, (target, cell) in tested.items():
+            fork = forked[target, trial]
+            if trial is original:
+                wanted = name in edges or any(not agree(cell, other) for other in fork)
+            else:
+                wanted = bool(fork) and cell.failed and (name in edges or fork[0].failed)
+            looks += [(target, trial)] if wanted else []
+    return looks
+
+
+def _conclude(
+    case: Case, trials: Sequence[Trial], columns: dict[Target, Column], fresh: _Runs, forked: _Runs
+) -> Recording:
+    assert case.header
+    own = [(target, trial) for trial in trials if trial.case is case for target in columns]
+    twin = [(target, trial) for trial in trials if trial.case.fixes is case for target in columns]
+    measured = [
+        Measured(columns[target], trial.device, runs)
+        for target, trial in own
+        if (runs := [cell for cell in fresh[target, trial] if cell.tested])
+    ]
+    header = merge(case.header, measured) if measured else case.header
+
+    def judged(target: Target, trial: Trial, cell: Cell) -> Cell:
+        return cell_of(replace(trial, case=replace(trial.case, header=header)), columns[target], cell)
+
+    def misleads(target: Target, trial: Trial) -> bool:
+        runs = [cell for cell in fresh[target, trial] if cell.tested]
+        return any(
+            fork.tested and runs and judged(target, trial, fork).verdict != judged(target, trial, runs[0]).verdict
+            for fork in forked[target, trial]
+        )
+
+    if any(misleads(*pair) for pair in (*own, *twin)):
+        header = msgspec.structs.replace(header, isolation="fresh")
+    return Recording(
+        replace(case, header=header),
+        [judged(*pair, fresh[pair][0]) for pair in own],
+        [judged(*pair, (fresh[pair] or forked[pair])[0]) for pair in twin],
+        changed=bool(measured) and _write(case, header),
+    )
+
+
+def _write(case: Case, header: Header) -> bool:
+    assert case.path
+    before, encoding = writer.read_exactly(case.path)
+    text = before
+    if not case_from(files.decode(before.encode(encoding), case.path), case.id, case.name).header:
+        text = writer.with_header(text, case.name, header.title, header.files)
+    if files.decode(text.encode(encoding), case.path) != case.source:
+        raise InputError(f"{case.path} was edited while it was being measured, so it was left alone. Record it again.")
+    text = writer.with_recording(text, case.name, header)
+    if text != before:
+        files.write_atomically(case.path, text.encode(encoding))
+    return text != before

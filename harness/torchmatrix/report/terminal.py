@@ -1,0 +1,200 @@
+"""A run in the terminal: each case as a few ranges, then what needs attention, then the totals."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.text import Text
+
+from torchmatrix.analysis.ranges import behaviour, ranges, series, span
+from torchmatrix.analysis.signature import describe
+from torchmatrix.grid import Cell, Change, Row
+from torchmatrix.report.console import out
+from torchmatrix.results.model import Results
+from torchmatrix.units import count
+
+_STYLES = {"pass": "green", "wrong": "magenta", "error": "red", "skip": "dim", "unavailable": "yellow"}
+_SILENT = ("value", "dtype", "shape")
+_MOST_VARIABLES = 8
+_LOG_WIDTH = 200
+
+
+def print_results(results: Results) -> None:
+    rows = {row.id: row for row in results.cases}
+    cells: dict[str, list[Cell]] = defaultdict(list)
+    for cell in results.cells:
+        cells[cell.case].append(cell)
+    changes: dict[str, list[Change]] = defaultdict(list)
+    for change in results.changes:
+        changes[change.case].append(change)
+    workarounds = {row.workaround_for: cells[row.id] for row in results.cases if row.workaround_for in rows}
+    blocks = [
+        case_lines(row, cells[row.id], changes[row.id], workarounds.get(row.id, ()))
+        for row in results.cases
+        if row.workaround_for not in rows
+    ]
+    blocks += [_regressions(results), _surprises(results, rows), trouble_lines(results.cells), _totals(results, cells)]
+    print_blocks(blocks)
+
+
+def print_blocks(blocks: Iterable[Iterable[Text]]) -> None:
+    """Lines, with a blank one between blocks."""
+    text = Text("\n\n").join(Text("\n").join(lines) for lines in map(list, blocks) if lines)
+    if out.is_terminal:
+        out.print(text)
+    else:  # rich would spend longer on laying this out than a cached run takes
+        print(text.plain, flush=True)
+
+
+def case_lines(
+    row: Row, cells: Sequence[Cell], changes: Sequence[Change] = (), workaround: Sequence[Cell] = ()
+) -> Iterator[Text]:
+    yield Text.assemble((row.id, "bold"), f"  {row.title}" if row.title else "")
+    for (_, device), line in series(cells).items():
+        prefix = "" if device == "cpu" else f"{device} "
+        if any(cell.tested for cell in line):
+            yield from _range_lines(row, line, [change for change in changes if change.device == device], prefix)
+        else:
+            yield _fitted(f"  {prefix}not run: {'; '.join(dict.fromkeys(str(cell.detail) for cell in line))}", "dim")
+    if row.documented and not any(cell.tested for cell in cells):
+        yield _fitted(f"  documented, not run here: {row.documented}", "dim")
+    failing = {(cell.environment, cell.device) for cell in cells if cell.failed}
+    if needed := [cell for cell in workaround if cell.tested and (cell.environment, cell.device) in failing]:
+        passed = sum(not cell.failed for cell in needed)
+        words = f"  workaround passes on {passed} of {len(needed)} where the case fails"
+        yield Text(words, "dim" if passed == len(needed) else "red")
+    if row.role == "script" and any(cell.tested for cell in cells) and all(cell.status != "pass" for cell in cells):
+        yield Text("  No release passes. The ranges above show how far each got.", "bold")
+
+
+def trouble_lines(cells: Iterable[Cell]) -> Iterator[Text]:
+    """What our side failed to do, once for each cause."""
+    causes = defaultdict(list)
+    for cell in cells:
+        if cell.status == "unavailable":
+            causes[cell.detail].append(cell)
+    if causes:
+        yield Text("Unavailable, which says nothing about the code", "bold yellow")
+    for detail, group in causes.items():
+        names = ", ".join(dict.fromkeys(cell.environment for cell in group))
+        yield Text(f"  {names} ({count(len(group), 'cell')}): {_printable(str(detail))}")
+
+
+def _range_lines(row: Row, cells: Sequence[Cell], changes: Sequence[Change], prefix: str) -> Iterator[Text]:
+    """A script's ranges come with its own line and with what changed at each boundary. A case has the report for that."""
+    detailed = row.role == "script"
+    arriving = defaultdict(list)
+    for change in changes:
+        arriving[change.after_environment].append(change)
+    silent = (any(change.kind in _SILENT for change in arriving[cell.environment]) for cell in cells)
+    era = dict(zip((cell.environment for cell in cells), itertools.accumulate(map(int, silent)), strict=True))
+    runs = ranges(
+        cells, lambda cell: (behaviour(cell), era[cell.environment], detailed and cell.failed and cell.location)
+    )
+    shared = len({cell.torch for cell in cells}) < len(cells)
+    labels = [
+        prefix + (" – ".join(dict.fromkeys([run[0].environment, run[-1].environment])) if shared else span(run))
+        for run in runs
+    ]
+    width = max(map(len, labels))
+    for label, run in zip(labels, runs, strict=True):
+        cell = run[0]
+        words = describe(cell) + "".join(f"; on a repeat, {describe(other)} (flaky)" for other in cell.repeats)
+        line = _fitted(f"  {label:<{width}}  {words}")
+        line.stylize(_STYLES.get(cell.status, "bold red"), width + 4)
+        yield line
+        if detailed:
+            yield from (_fitted(f"  {'':<{width}}    {detail}") for detail in _details(run, arriving))
+
+
+def _details(run: Sequence[Cell], arriving: dict[str, list[Change]]) -> Iterator[str]:
+    cell = run[0]
+    if cell.failed and cell.location:
+        yield f"at {cell.location.file}:{cell.location.line}  {cell.location.code}".rstrip()
+    if cell.failed and cell.stdout.strip():
+        yield f"last printed: {cell.stdout.strip().splitlines()[-1]}"
+    if cell.known:
+        yield f"known failure: {cell.known.case}. {cell.known.fix or cell.known.title}"
+    silent = [change for change in arriving[cell.environment] if change.kind in _SILENT]
+    for change in silent[:_MOST_VARIABLES]:
+        yield f"{change.variable} changed {change.kind}: {change.was} → {change.now}"
+    if silent[_MOST_VARIABLES:]:
+        yield f"and {len(silent) - _MOST_VARIABLES} more in the report"
+    if boundary := next(
+        (change for change in arriving[cell.environment] if change.also and change.kind != "warning"), None
+    ):
+        yield f"also differs from {boundary.before}: {', '.join(boundary.also)}"
+    for change in (change for cell in run for change in arriving[cell.environment] if change.kind == "warning"):
+        yield f"warns from {change.after}: {change.now}"
+
+
+def _regressions(results: Results) -> Iterator[Text]:
+    order = {column.name: position for position, column in enumerate(results.environments)}
+    found = [change for change in results.changes if change.direction == "regression"]
+    if found:
+        yield Text("Regressions", "bold")
+    for change in sorted(found, key=lambda change: order[change.after_environment]):
+        ends = (
+            (change.before, change.after)
+            if change.axis == "release"
+            else (change.before_environment, change.after_environment)
+        )
+        device = f" on {change.device}" if change.device != "cpu" else ""
+        yield _fitted(f"  {' → '.join(ends)}{device}  {change.case}: {change.was.partition(':')[0]} → {change.now}")
+
+
+def _surprises(results: Results, rows: dict[str, Row]) -> Iterator[Text]:
+    """A script's failures are the answer that was asked for, and its ranges have shown them."""
+    found = [cell for cell in results.cells if cell.surprising and rows[cell.case].role != "script"]
+    if found:
+        yield Text("Not as expected", "bold red")
+    for cell in found:
+        yield Text(
+            f"  {cell.case} on {cell.environment}{' (cuda)' if cell.device == 'cuda' else ''}: {cell.verdict}", "bold"
+        )
+        if cell.expected:
+            yield _fitted(f"    expected  {cell.expected}")
+        yield from (_fitted(f"    got       {describe(outcome)}") for outcome in (cell, *cell.repeats))
+
+
+def _totals(results: Results, cells: dict[str, list[Cell]]) -> Iterator[Text]:
+    documented = [cells[row.id] for row in results.cases if row.role == "case"]
+    if documented:
+        reproduced = sum(any(cell.failed and cell.verdict == "expected" for cell in row) for row in documented)
+        ran = [row for row in documented if any(cell.tested for cell in row)]
+        unrecorded = sum(all(cell.verdict in ("unrecorded", "untested") for cell in row) for row in ran)
+        elsewhere = sum(
+            all(cell.verdict == "untested" or (cell.verdict == "expected" and not cell.failed) for cell in row)
+            for row in ran
+        )
+        rest = {
+            "fail only on other releases": elsewhere,
+            "did not run here": len(documented) - len(ran),
+            "have no expectations yet: run `torchmatrix record`": unrecorded,
+        }
+        notes = "".join(f"; {number} {words}" for words, number in rest.items() if number)
+        yield Text(f"Reproduced {reproduced} of {count(len(documented), 'documented failure')}{notes}.", "bold")
+    verdicts = Counter(cell.verdict for cell in results.cells)
+    backends = " and ".join(sorted({column.backend for column in results.environments if column.backend}))
+    where = f"{count(len(results.environments), 'environment')}{f' ({backends})' if backends else ''}"
+    cached = sum(cell.cached for cell in results.cells)
+    yield Text(
+        f"{count(len(results.cells), 'cell')} on {where} in {results.run.seconds:.1f} s"
+        f"{f', {cached} from the cache' if cached else ''}: "
+        f"{', '.join(f'{number} {verdict}' for verdict, number in verdicts.most_common())}."
+    )
+    if results.run.settings.get("cuda-as-cpu") == "true":
+        yield Text("--cuda-as-cpu was used: calls for a GPU ran on the CPU.", "yellow")
+    if not results.run.complete:
+        yield Text("The run is incomplete. Finished cells are kept; run it again for the rest.", "yellow")
+
+
+def _fitted(line: str, style: str = "") -> Text:
+    text = Text(_printable(line), style)
+    text.truncate(out.width if out.is_terminal else _LOG_WIDTH, overflow="ellipsis")
+    return text
+
+
+def _printable(text: str) -> str:
+    """A script's output must not be able to move the cursor or retitle the window."""
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)

@@ -1,0 +1,98 @@
+"""The runner that talks to the agent. The agent stays up between jobs, which is what keeps its forks warm."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from torchmatrix import files
+from torchmatrix.backend.protocol import Command
+from torchmatrix.errors import UnavailableError
+from torchmatrix.runner.framing import Lines
+from torchmatrix.runner.protocol import Job, Observation, Slot
+from torchmatrix.runner.reply import Reply, interpret
+
+SOURCE = Path(__file__).parent.parent / "agent"
+_GRACE = 1500  # the agent enforces a job's timeout itself; this covers its patience with slow imports
+
+
+@cache
+def agent_digest() -> str:
+    """Changes with any code that decides what an outcome says."""
+    sources = sorted([*SOURCE.rglob("*.py"), *Path(__file__).parent.glob("*.py")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def stage_agent(scratch: Path) -> Path:
+    """Copy the agent where any backend can read it, under a name that no script will import."""
+    folder = scratch / "agent"
+    shutil.copytree(SOURCE, folder / "torchmatrix_agent", ignore=shutil.ignore_patterns("__pycache__"))
+    files.open_to_all(folder)
+    return folder
+
+
+class AgentRunner:
+    def __init__(self, slot: Slot, agent: Path) -> None:
+        self._slot, self._agent = slot, agent
+        self._running: tuple[Command, Lines] | None = None
+
+    def run(self, job: Job) -> Iterator[Observation]:
+        try:
+            facts = self._ask(job)
+            reply = msgspec.convert(facts, Reply)
+        except (OSError, msgspec.DecodeError) as error:
+            said = self._running[1].stderr.decode(errors="replace").strip()[-300:] if self._running else ""
+            self._running = None
+            self._slot.stop()
+            why = "stopped answering" if isinstance(error, TimeoutError) else "was killed or lost"
+            raise UnavailableError(f"the agent {why} while the cell ran. {said}".strip(), "agent-lost") from error
+        yield Observation(interpret(reply, job), facts=facts)
+
+    def close(self) -> None:
+        self._slot.close()
+
+    def _ask(self, job: Job) -> dict[str, Any]:
+        lines = self._agent_for(job)
+        request = {
+            "name": job.name,
+            "source": job.source.decode("latin-1"),
+            "arguments": job.arguments,
+            "view": job.view and str(job.view.tree),
+            "variables": job.variables,
+            "timeout": job.timeout,
+            "memory": job.memory,
+            "fresh": job.fresh,
+            "instruments": job.instruments,
+        }
+        if (process := self._slot.process) is None:
+            raise BrokenPipeError
+        process.write(msgspec.json.encode(request) + b"\n")
+        if (line := lines.next(job.timeout + _GRACE)) is None:
+            raise BrokenPipeError
+        return msgspec.json.decode(line, type=dict[str, Any])
+
+    def _agent_for(self, job: Job) -> Lines:
+        """The running agent if it can see all that the job needs; else a new one."""
+        if self._running:
+            command, lines = self._running
+            if (command.gpu, command.memory) == (job.gpu, job.memory) and set(job.all_mounts) <= set(command.mounts):
+                return lines
+        self._running = None
+        command = Command(
+            argv=[
+                self._slot.install.executable,
+                "-B",
+                "-s",
+                str(self._agent / "torchmatrix_agent/boot.py"),
+                "supervisor",
+            ],
+            mounts=[self._agent, *job.all_mounts],
+            memory=job.memory,
+            gpu=job.gpu,
+        )
+        self._running = command, Lines(self._slot.start(command))
+        return self._running[1]

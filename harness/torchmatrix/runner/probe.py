@@ -1,0 +1,79 @@
+"""Probing an install before it is trusted: a column must be the torch that it names."""
+
+import re
+from collections.abc import Mapping
+
+import msgspec
+
+from torchmatrix import releases
+from torchmatrix.analysis.signature import describe, readable
+from torchmatrix.environment.lock import Lock
+from torchmatrix.environment.model import build_of
+from torchmatrix.errors import NotApplicableError, UnavailableError
+from torchmatrix.outcome import Runtime
+from torchmatrix.runner.agent import SOURCE
+from torchmatrix.runner.protocol import Job, Runner
+from torchmatrix.units import GB
+
+_LUA = b"""
+local found, torch = pcall(require, 'torch')
+if not (found and type(torch) == 'table' and torch.Tensor) then error('this Lua has no Torch7', 0) end
+assert(torch.Tensor(2):fill(2):sum() == 4, 'a wrong sum')
+print('\\ntorchmatrix-probe {"runtime": "torch7", "torch": "7"}')
+"""
+_GPU_PROBLEMS = {
+    "no-kernels": (
+        "no kernel image|not compatible with the current|invalid device function",
+        "has no kernels for this GPU",
+    ),
+    "old-driver": ("too old|insufficient for CUDA runtime|forward compatibility", "needs a newer NVIDIA driver"),
+    "no-gpu": ("no NVIDIA driver|No CUDA GPUs|no CUDA-capable device", "finds no GPU"),
+}
+
+
+class Probe(msgspec.Struct, frozen=True, kw_only=True):
+    runtime: Runtime = "pytorch"
+    torch: str = ""
+    python: str | None = None
+    numpy: str | None = None
+    cuda: str | None = None
+    packages: dict[str, str] = {}
+    gpu: str | None = None
+    problem: str | None = None
+
+    @property
+    def release(self) -> str:
+        """PyTorch 0.x printed versions that are not PEP 440, such as 0.1.12_2."""
+        return releases.plain(re.split(r"[^\d.]", self.torch)[0].rstrip("."))
+
+
+def probe(runner: Runner, runtime: Runtime, variables: Mapping[str, str], *, gpu: bool = False) -> Probe:
+    name, source = ("probe.lua", _LUA) if runtime == "torch7" else ("probe.py", (SOURCE / "probe.py").read_bytes())
+    arguments = ["cuda"] if gpu else []
+    job = Job(name=name, source=source, arguments=arguments, variables=variables, timeout=600, memory=4 * GB, gpu=gpu)
+    [observation] = runner.run(job)
+    outcome = observation.outcome
+    _, marker, facts = outcome.stdout.rpartition("\ntorchmatrix-probe ")
+    if not marker:
+        said = describe(outcome) if outcome.exception or not outcome.stderr else readable(outcome.stderr)[-300:]
+        raise UnavailableError(f"it failed its probe: {said}", "probe-failed")
+    return msgspec.json.decode(facts.partition("\n")[0], type=Probe)
+
+
+def check_against(found: Probe, lock: Lock) -> None:
+    if found.release != releases.plain(lock.torch):
+        raise UnavailableError(f"it holds torch {found.torch}, not the pinned {lock.torch}", "wrong-torch")
+    if re.fullmatch(r"cpu|cu\d+", lock.build) and build_of(found.cuda) != lock.build:
+        raise UnavailableError(f"it holds a {build_of(found.cuda)} build, not the pinned {lock.build}", "wrong-torch")
+    if not found.numpy:
+        raise UnavailableError("its NumPy can't be imported", "probe-failed")
+
+
+def usable_gpu(found: Probe) -> str:
+    """The GPU's name. Raises NotApplicableError if this build can't use it, and UnavailableError if we don't know why."""
+    if found.gpu:
+        return found.gpu
+    for reason, (pattern, words) in _GPU_PROBLEMS.items():
+        if re.search(pattern, found.problem or ""):
+            raise NotApplicableError(f"this build {words}", reason)
+    raise UnavailableError(f"the GPU failed its probe: {readable(found.problem or '')[:300]}", "probe-failed")

@@ -1,0 +1,104 @@
+"""Fixtures for the end-to-end tests, which run the real command on real torch and the real engine.
+
+They use the ordinary store, so the default environments are built once and then reused.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from torchmatrix.backend.docker import connect
+from torchmatrix.errors import UnavailableError
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+def needs(present, what):
+    """Skip where a user lacks something; CI must have it."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+
+
+@cache
+def has_docker():
+    try:
+        connect().close()
+    except UnavailableError:
+        return False
+    return True
+
+
+@dataclass
+class Finished:
+    code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        assert self.stdout, self.stderr
+        return json.loads(self.stdout)
+
+    def cells(self, key="case"):
+        """From `--json`: the CPU cells by `key`, which must tell them apart."""
+        cells = [cell for cell in self.json["cells"] if cell["device"] == "cpu"]
+        by_key = {cell[key]: cell for cell in cells}
+        assert len(by_key) == len(cells)
+        return by_key
+
+
+class Project:
+    """An empty folder, and the command line as a user would call it there."""
+
+    def __init__(self, path):
+        self.path = path
+        self.variables = {}
+
+    def write(self, name, text):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(textwrap.dedent(text).lstrip("\n"))
+        return file
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-P", "-m", "torchmatrix", *map(str, arguments)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, cwd=self.path, env=os.environ | self.variables, text=True, **pipes, **options)
+
+    def run(self, *arguments, stdin=""):
+        with self.start(*arguments) as process:
+            try:
+                stdout, stderr = process.communicate(stdin, timeout=900)
+            finally:
+                process.kill()
+        assert "Traceback (most recent call last)" not in stderr, stderr
+        return Finished(process.returncode, stdout, stderr)
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "project").mkdir()
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def docker():
+    needs(has_docker(), "a Docker engine")
+
+
+@pytest.fixture(params=["docker", "local"])
+def backend(request):
+    if request.param == "docker":
+        request.getfixturevalue("docker")
+    return request.param
