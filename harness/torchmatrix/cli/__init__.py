@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, imported only when it is called."""
 
 import importlib
+import io
 import signal
 import sys
 from typing import Any, NoReturn
@@ -58,6 +59,8 @@ def cli() -> None:
 def main() -> NoReturn:
     """The one place where errors become a message and an exit code."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale must not cost the result
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(int(cli.main(prog_name="torchmatrix", standalone_mode=False) or ExitCode.OK))
     except click.ClickException as error:
