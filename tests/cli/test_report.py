@@ -71,3 +71,10 @@ def test_compare_reads_as_a_list(invoke):
 def test_a_run_does_not_differ_from_itself(invoke):
     done = invoke("compare", results({"a": ".eE-"}), results({"a": ".eE-"}))
     assert (done.return_value, done.stdout) == (ExitCode.OK, "No differences; 3 cells ran both times.\n")
+
+
+def test_an_ascii_terminal_gets_escapes_and_not_a_traceback(project):
+    for name, letter in (("old", "."), ("new", "E")):
+        (project.path / name).write_bytes(storage.encode(results({"café": letter})))
+    project.variables["PYTHONIOENCODING"] = "ascii"
+    assert "caf\\xe9 on 1.6.0-cpu" in project.run("compare", "old", "new").stdout

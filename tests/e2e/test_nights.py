@@ -1,12 +1,8 @@
 """Scheduled runs on real torch. Each night starts from a new clone, as it does on a hosted runner."""
 
-import json
-import os
-import subprocess
-import sys
-
 import pytest
 
+from conftest import Project
 from forge import clone, git, new_origin, serving
 from torchmatrix import files
 from torchmatrix.results import storage
@@ -40,20 +36,14 @@ def origin(tmp_path, forge):
     return new_origin(tmp_path, contents | {f"envs/{LOCK}": (files.bundled("envs") / LOCK).read_text()})
 
 
-def torchmatrix(folder, *arguments, code=0, **variables):
-    command = [sys.executable, "-m", "torchmatrix", *arguments]
-    done = subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True, text=True)
-    assert done.returncode == code, done.stdout + done.stderr
-    return done.stdout
-
-
 def night(origin, forge, name, code):
-    folder = clone(origin, name)
-    plan = json.loads(torchmatrix(folder, "nightly", "plan", "--max-disk", "500G", "--json"))
-    torchmatrix(folder, "nightly", "run")
-    torchmatrix(folder, "nightly", "conclude", "--push-history", code=code)
-    torchmatrix(folder, "nightly", "notify", **forge.variables)
-    return plan, folder / "reports"
+    project = Project(clone(origin, name))
+    plan = project.run("nightly", "plan", "--max-disk", "500G", "--json").json
+    for step, expected in [(["run"], 0), (["conclude", "--push-history"], code), (["notify"], 0)]:
+        project.variables = forge.variables if step == ["notify"] else {}
+        done = project.run("nightly", *step)
+        assert done.code == expected, done.stdout + done.stderr
+    return plan, project.path / "reports"
 
 
 def test_a_new_release_that_breaks_a_case_is_found_reported_proposed_and_closed(origin, forge):
@@ -64,7 +54,9 @@ def test_a_new_release_that_breaks_a_case_is_found_reported_proposed_and_closed(
     forge.releases = ["1.0.1", "1.6.0", "1.7.0rc1"]
     plan, second = night(origin, forge, "tuesday", code=1)
     assert plan == {"parts": ["shard-1", "record"], "added": ["1.6.0"]}
-    (difference,) = json.loads(torchmatrix(origin.parent, "compare", first, second, "--json", code=1))["differences"]
+    compared = Project(origin.parent).run("compare", first, second, "--json")
+    (difference,) = compared.json["differences"]
+    assert compared.code == 1
     assert difference.pop("now").startswith("RuntimeError: Integer division of tensors using div or / is no longer")
     assert difference == {
         "case": "numerics/division",

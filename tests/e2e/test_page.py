@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 import msgspec
 import pytest
-from conftest import needs
 from playwright.sync_api import expect, sync_playwright
 
 import made_up
+from conftest import needs
 from made_up import cell, column, results, row
 from torchmatrix.grid import Change, Known
 from torchmatrix.outcome import Frame, Raised, Warned
@@ -60,7 +60,7 @@ CELLS = [
 @pytest.fixture(scope="module")
 def chromium():
     path = next(filter(os.path.exists, BROWSERS), None)
-    needs(path, "Chromium is not installed: apt-get install chromium")
+    needs(path, "Chromium (apt-get install chromium)")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as browser:
         yield browser
 

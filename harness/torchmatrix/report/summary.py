@@ -55,16 +55,19 @@ def text(words: str, width: int = _WIDTH) -> str:
 
 
 def _totals(results: Results) -> str:
-    tested = [cell for cell in results.cells if cell.tested]
-    failed = sum(cell.failed for cell in tested)
-    cases = sum(row.role != "workaround" for row in results.cases)
-    unrecorded = highlights.unrecorded(results)
+    passed = sum(cell.status == "pass" for cell in results.cells)
+    failed = sum(cell.failed for cell in results.cells)
+    cases = count(sum(row.role != "workaround" for row in results.cases), "case")
     shard = f" (shard {text(results.run.shard)})" if results.run.shard else ""
-    return (
-        f"{count(cases, 'case')} on {count(len(results.environments), 'environment')}{shard}, "
-        f"started {datetime.fromisoformat(results.run.started):%Y-%m-%d %H:%M} UTC. "
-        f"Of {count(len(results.cells), 'cell')}, {len(tested) - failed} passed, {failed} failed and {len(results.cells) - len(tested)} did not run."
-    ) + (f" {count(unrecorded, 'cell')} had no recorded expectation." if unrecorded else "")
+    started = f"{datetime.fromisoformat(results.run.started):%Y-%m-%d %H:%M} UTC"
+    sentences = [
+        f"{cases} on {count(len(results.environments), 'environment')}{shard}, started {started}.",
+        f"Of {count(len(results.cells), 'cell')}, {passed} passed, {failed} failed",
+        f"and {len(results.cells) - passed - failed} did not run.",
+    ]
+    if unrecorded := highlights.unrecorded(results):
+        sentences.append(f"{count(unrecorded, 'cell')} had no recorded expectation.")
+    return " ".join(sentences)
 
 
 def _surprises(results: Results, history: History) -> list[str]:
