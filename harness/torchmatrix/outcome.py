@@ -4,6 +4,8 @@ from typing import Literal
 
 import msgspec
 
+from torchmatrix.value import Values
+
 Status = Literal["pass", "wrong", "error", "crash", "timeout", "oom", "skip", "unavailable"]
 Device = Literal["cpu", "cuda"]
 Runtime = Literal["pytorch", "torch7"]
@@ -48,6 +50,8 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     stderr: str = ""
     seconds: float = 0.0
     isolation: Isolation | None = None
+    values: Values = {}
+    """What a script with no header held when it ended."""
 
     @property
     def tested(self) -> bool:

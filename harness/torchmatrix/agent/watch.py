@@ -11,6 +11,7 @@ from typing import Any
 
 from . import processes
 from .cell import SHOW_STACK
+from .events import Events
 from .launchers import IMPORT_PATIENCE, Launchers
 from .layout import Layout
 from .link import Link
@@ -51,10 +52,10 @@ class Output:
 
 
 class Watch:
-    def __init__(self, job: dict[str, Any], layout: Layout, launchers: Launchers) -> None:
-        self._job, self._layout, self._launchers = job, layout, launchers
+    def __init__(self, job: dict[str, Any], layout: Layout, launchers: Launchers, events: Events) -> None:
+        self._job, self._layout, self._launchers, self._events = job, layout, launchers, events
         self._outputs = {"stdout": Output(), "stderr": Output()}
-        self._began = time.monotonic()
+        self._began = self._heard = time.monotonic()
         self._pid = 0
         self._limit: str | None = None
 
@@ -70,6 +71,7 @@ class Watch:
             seconds = time.monotonic() - self._began
             self._kill()
             processes.end_descendants(self._launchers.pids)
+            self._events.pass_on()
             ending: dict[str, Any] = {name: output.close() for name, output in self._outputs.items()}
         code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
         if code == -signal.SIGKILL and processes.oom_kills() > kills:
@@ -112,13 +114,16 @@ class Watch:
 
     def _broken_limit(self) -> str | None:
         if processes.exceeds_memory(processes.descendants(self._launchers.pids), self._job["memory"]):
-            return "oom"
-        overtime = time.monotonic() - self._began - self._job["timeout"]
+            return None if self._layout.reported().get("capturing") else "oom"
+        if self._events.pass_on():
+            self._heard = time.monotonic()
+        overtime = time.monotonic() - self._heard - max(self._job["timeout"], self._events.patience)
         if overtime < 0:
             return None
         facts = self._layout.reported()
-        starting = facts.get("importing") or not facts.get("started")
-        if overtime < (IMPORT_PATIENCE if starting else facts.get("import_seconds", 0)):
+        waiting = facts.get("importing") or facts.get("capturing") or not facts.get("started")
+        excused = facts.get("import_seconds", 0) + facts.get("capture_seconds", 0)
+        if overtime < (IMPORT_PATIENCE if waiting else excused):
             return None
         with contextlib.suppress(OSError):
             os.kill(self._pid, SHOW_STACK)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from torchmatrix import releases
 from torchmatrix.analysis.ranges import primaries, series
 from torchmatrix.analysis.signature import describe, phrase, readable, signature
+from torchmatrix.analysis.values import shifts
 from torchmatrix.grid import Axis, Cell, Change, ChangeKind, Column, Direction, Row
 from torchmatrix.outcome import Outcome, Status
 
@@ -57,6 +58,13 @@ def differences(before: Outcome, after: Outcome) -> Iterator[Difference]:
             if phrase(warning.message) not in known:
                 known.add(phrase(warning.message))
                 yield Difference("warning", "", f"{warning.category}: {readable(warning.message)}")
+    if comparable(before, after):
+        yield from (Difference(*shift) for shift in shifts(before.values, after.values))
+
+
+def comparable(before: Outcome, after: Outcome) -> bool:
+    """Whether both have values, from the same point in the script."""
+    return bool(before.values and after.values) and (before.status, before.location) == (after.status, after.location)
 
 
 def direction(before: Status, after: Status, correct: str = "pass") -> Direction:

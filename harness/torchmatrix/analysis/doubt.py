@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import msgspec
 
-from torchmatrix.analysis.changes import differences
+from torchmatrix.analysis.changes import comparable, differences
 from torchmatrix.analysis.ranges import ranges
 from torchmatrix.analysis.signature import agree
+from torchmatrix.analysis.values import needs_control, unrepeatable, with_noise, without
 from torchmatrix.grid import Cell
 from torchmatrix.outcome import Outcome
 
@@ -29,6 +30,11 @@ def doubtful(series: Sequence[Cell], *, recorded: bool) -> list[Cell]:
     return list({cell.environment: cell for cell in edges}.values())
 
 
+def doubtful_alone(cell: Cell, *, recorded: bool) -> bool:
+    """For a cell whose neighbours run elsewhere: whether it may be at such an edge, for all that can be known here."""
+    return cell.tested and not (recorded and cell.verdict == "expected")
+
+
 def reconcile(first: Cell, again: Cell) -> Cell:
     """The cell after a second run: flaky if the two disagree beyond what the case allows."""
     if not again.tested:
@@ -37,3 +43,25 @@ def reconcile(first: Cell, again: Cell) -> Cell:
         return msgspec.structs.replace(first, runs=first.runs + 1)
     other = Outcome(**{name: getattr(again, name) for name in Outcome.__struct_fields__})
     return msgspec.structs.replace(first, runs=first.runs + 1, verdict="flaky", repeats=(*first.repeats, other))
+
+
+def shifting(series: Sequence[Cell]) -> list[Cell]:
+    """The cells, of one case on one device, on either side of a difference in values. They deserve a control run."""
+    pairs = itertools.pairwise(cell for cell in series if cell.tested)
+    edges = [cell for a, b in pairs if comparable(a, b) and needs_control(a.values, b.values) for cell in (a, b)]
+    return list({cell.environment: cell for cell in edges}.values())
+
+
+def controlled(cell: Cell, control: Outcome) -> Cell:
+    """The cell, with the noise of each value. A control that ended otherwise shows nothing: we disturbed it."""
+    if not comparable(cell, control):
+        return cell
+    return msgspec.structs.replace(cell, values=with_noise(cell.values, control.values))
+
+
+def nondeterministic(first: Cell, again: Cell) -> set[str]:
+    return unrepeatable(first.values, again.values) if comparable(first, again) else set()
+
+
+def forget(cell: Cell, names: set[str]) -> Cell:
+    return msgspec.structs.replace(cell, values=without(cell.values, names)) if names else cell

@@ -159,7 +159,8 @@ def _fastest_isolation(site: Site, trial: Trial) -> Isolation:
 
 
 def _standard_instruments(site: Site, trial: Trial) -> dict[str, Any]:
-    return {"cuda_as_cpu": {}} if site.lab.settings.cuda_as_cpu else {}
+    wanted = {"cuda_as_cpu": site.lab.settings.cuda_as_cpu, "capture": trial.case.header is None}
+    return {name: {} for name in wanted if wanted[name]}
 
 
 def _named_paths(arguments: tuple[str, ...]) -> list[Path]:

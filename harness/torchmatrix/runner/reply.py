@@ -7,6 +7,7 @@ import msgspec
 
 from torchmatrix.outcome import Frame, Outcome, Raised, Status, Warned, skipped, unavailable
 from torchmatrix.runner.protocol import Job
+from torchmatrix.value import Value
 
 _STACK_FRAME = re.compile(r'^  File "(.*)", line (\d+) in ', re.M)
 # torch prints a warning this way when it is raised on a thread that has no Python handler, as in a backward pass.
@@ -29,6 +30,8 @@ class Reply(msgspec.Struct, kw_only=True):
     seconds: float = 0.0
     fresh: bool = True
     disk_full: bool = False
+    values: tuple[tuple[int, str, Value], ...] = ()
+    """Each with its place in the script's order, and its name."""
 
 
 def interpret(reply: Reply, job: Job) -> Outcome:
@@ -52,6 +55,7 @@ def interpret(reply: Reply, job: Job) -> Outcome:
         stderr=reply.stderr,
         seconds=round(reply.seconds, 3),
         isolation="fresh" if reply.fresh else "fork",
+        values={name: value for _, name, value in sorted(reply.values, key=lambda entry: entry[0])},
     )
 
 

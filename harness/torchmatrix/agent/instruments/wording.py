@@ -1,0 +1,60 @@
+"""Telling what a script computed from what only says where and when it ran: versions, paths, addresses and dates."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import Any, Sequence
+
+from . import elements
+
+_LONGEST = 100_000
+_SHOWN = 80
+_INCIDENTAL = re.compile(
+    r"""(?<![\w/.])/[\w.@+-]+/[^\s'",:;)\]>]*                        # an absolute path
+      | \b0x[0-9a-f]{6,}                                             # an address
+      | (?<![\d.])\d+\.\d+\.\d+[\w.+]*                               # a version
+      | \b(?:(?:py)?torch|python|numpy|cuda|version|v)[ :=_-]{0,3}\d+\.\d+(?:\.\d[\w.+]*)?  # a short one, after its name
+      | \b\d{4}-\d\d-\d\d(?:[T_]\d\d\b)? | \b\d\d?:\d\d:\d\d(?:\.\d+)?       # a date, a time
+      | (?<=Backward)\d\b                                            # the number that later releases give to a node
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_DECIMAL = re.compile(r"-?(?<![\d.])\d{1,20}\.\d{1,30}(?:e[-+]?\d\d?)?")
+_VERSION_NAME = re.compile(r"(?<![a-z])(versions?|ver|major|minor)(?![a-z])[^.[]*$", re.IGNORECASE)
+
+
+def read(text: str) -> dict[str, Any]:
+    """A string's decimals are compared as numbers, since it is often a loss that was formatted."""
+    kept = text[:_LONGEST]
+    if any(kept in (version, ".".join(version.split(".")[:2])) for version in _versions()):
+        kept = "0.0.0"
+    kept = _INCIDENTAL.sub("", kept.replace(sys.version, ""))
+    decimals = _DECIMAL.findall(kept)[: elements.KEPT]
+    record = elements.listed([float(decimal) for decimal in decimals])
+    shown = repr(text[:_SHOWN] + "..." * (len(text) > _SHOWN))
+    return dict(record, text=shown, exact=elements.digest(_DECIMAL.sub("#", kept)))
+
+
+def names_a_version(name: str) -> bool:
+    return bool(_VERSION_NAME.search(name))
+
+
+def is_address(number: Any) -> bool:
+    """Whether it lies where Linux puts the heap and mappings, as `id()` and `data_ptr()` do."""
+    return type(number) is int and 0x55 << 40 <= number < 1 << 47 and number % 8 == 0
+
+
+def is_incidental(items: Sequence[tuple[str, Any]]) -> bool:
+    """Whether a container's items are a version that was split, or a search path."""
+    words = [item for _, item in items if type(item) is str]
+    if len(words) < max(len(items), 2):
+        return False
+    if words[:2] in (version.split(".")[:2] for version in _versions()):
+        return True
+    return all(word.startswith("/") or not word for word in words) and any(sys.prefix in word for word in words)
+
+
+def _versions() -> list[str]:
+    versions = (getattr(sys.modules.get(name), "__version__", None) for name in ("torch", "numpy"))
+    return [sys.version.split()[0], *(str(version) for version in versions if version)]
