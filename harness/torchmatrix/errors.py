@@ -22,6 +22,12 @@ class InputError(TorchmatrixError):
     exit_code = ExitCode.USAGE
 
 
+class NoAnswerError(TorchmatrixError):
+    """The question was sound and everything ran, but what came back does not answer it."""
+
+    exit_code = ExitCode.FINDING
+
+
 class UnavailableError(TorchmatrixError):
     """Our side failed: it says nothing about the code under test. `reason` is the code that a cell carries."""
 
