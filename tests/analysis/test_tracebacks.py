@@ -13,7 +13,7 @@ from torchmatrix.analysis.tracebacks import parse_errors
 from torchmatrix.outcome import Frame, Raised
 from torchmatrix.units import MB
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+briefly = settings(max_examples=60)
 CASES = files.bundled("cases")
 STEP = 'def step():\n    raise ValueError("first line\\nsecond line")\n'
 RAISE = 'raise ValueError("first line\\nsecond line")'
@@ -138,7 +138,7 @@ raised = st.builds(Raised, words.map(lambda word: f"{word.title()}Error"), st.li
 KEEP_ALL = [mangle.collapsed, mangle.coloured, mangle.distributed, mangle.markdown]
 
 
-@seeded
+@briefly
 @given(st.lists(st.tuples(st.lists(frames, max_size=4), raised), min_size=1, max_size=3), st.sampled_from(KEEP_ALL))
 def test_what_was_printed_is_read_back(chain, form):
     text = "\nDuring handling of the above exception, another exception occurred:\n\n".join(
@@ -154,7 +154,7 @@ PIECES = ['File "a", line 1, in f', "Traceback (most recent call last):", "Value
 PIECES += ["stack traceback:", "\n", "  ", "E   ", "> ", ">   ", "----> 3", "a.py:3: ", "Segmentation fault", "\x1b[1m"]
 
 
-@seeded
+@briefly
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=40).map("".join))
 def test_no_text_hides_an_error_that_follows_it(text):
     after = '\nTraceback (most recent call last):\n  File "b.py", line 7, in g\n    h()\nKeyError: 7\n'
