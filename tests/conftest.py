@@ -16,6 +16,10 @@ import pytest
 from hypothesis import settings
 
 from torchmatrix.backend.docker import connect
+from torchmatrix.config import Settings
+from torchmatrix.engine.targets import registry_for
+from torchmatrix.environment.store import Store
+from torchmatrix.environment.tools import Mirrors
 from torchmatrix.errors import UnavailableError
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -102,3 +106,31 @@ def backend(request):
     if request.param == "docker":
         request.getfixturevalue("docker")
     return request.param
+
+
+@pytest.fixture
+def own_store(project, tmp_path):
+    """Gives the project a store of its own, with the named environments linked in from the ordinary one.
+
+    `posing_as` files the one environment under another's lock.
+    """
+
+    def make(*names, posing_as=None):
+        shared, store = Store(), Store(tmp_path / "store")
+        registry = registry_for(Settings(), shared)
+        locks = {environment.named(): registry.stored_lock(environment) for environment in registry.pinned}
+        store.envs.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            with shared.use(locks[name], Mirrors()) as prefix:
+                link_tree(prefix, store.prefix(locks[posing_as or name]))
+        project.variables["TORCHMATRIX_HOME"] = str(store.root)
+        return store
+
+    return make
+
+
+def link_tree(source, destination):
+    """Hard links where the file system allows, so that a gigabyte costs a second. Unlink a file before changing it."""
+    destination.mkdir()
+    if subprocess.run(["cp", "-al", f"{source}/.", destination], capture_output=True).returncode:
+        subprocess.run(["cp", "-a", "--remove-destination", f"{source}/.", destination], check=True)

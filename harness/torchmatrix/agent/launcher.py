@@ -1,4 +1,4 @@
-"""A launcher is the parent of cells. It only ever imports and forks: after one torch operation, its forks could hang."""
+"""A launcher is the parent of cells. It only imports and forks: after one torch operation, its forks could hang."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The files through which the supervisor and a cell talk. A script can't garble them by closing or flooding a stream."""
+"""The files through which the supervisor and a cell talk, which no closed or flooded stream can garble."""
 
 from __future__ import annotations
 
@@ -17,15 +17,16 @@ class Layout:
         self.temp = os.path.join(root, "tmp")
         self.job = os.path.join(root, "job.json")
         self.stack = os.path.join(root, "stack.txt")
+        self.events = os.path.join(root, "events.jsonl")
         self._report = os.path.join(root, "report.jsonl")
 
     def report(self, **facts: Any) -> None:
         """Add facts about the running cell. Each is on disk at once, so a later crash loses none."""
-        descriptor = os.open(self._report, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-        try:
-            os.write(descriptor, json.dumps(facts).encode() + b"\n")
-        finally:
-            os.close(descriptor)
+        _append(self._report, facts)
+
+    def announce(self, **event: Any) -> None:
+        """Add an event, which the host gets while the cell runs."""
+        _append(self.events, event)
 
     def reported(self) -> dict[str, Any]:
         """All the facts so far. Lists add up; of anything else, the last counts."""
@@ -38,3 +39,11 @@ class Layout:
         except (OSError, ValueError):
             pass  # no report yet, or a last line that a kill cut short
         return facts
+
+
+def _append(path: str, record: dict[str, Any]) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    try:
+        os.write(descriptor, json.dumps(record).encode() + b"\n")
+    finally:
+        os.close(descriptor)

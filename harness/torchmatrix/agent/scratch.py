@@ -41,7 +41,7 @@ def remove(path: str) -> None:
 
 
 def portable(value: Any, layout: Layout) -> Any:
-    """The value with this run's paths replaced in all its text, so that cells compare equal across runs and backends."""
+    """The value without this run's paths in its text, so that cells compare equal across runs and backends."""
     if isinstance(value, dict):
         return {portable(key, layout): portable(item, layout) for key, item in value.items()}
     if isinstance(value, list):

@@ -55,12 +55,13 @@ class DockerBackend:
     def __init__(
         self,
         api: docker.APIClient,
+        store: Path,
         scratch: Path,
         base: str,
         base_packages: Callable[[], AbstractContextManager[Path]] | None,
     ) -> None:
         """`scratch` is this run's folder. `base_packages` provides what `base` is made of; without it, it is pulled."""
-        self.api = api
+        self.api, self._store = api, store
         self._scratch, self._base, self._base_packages = scratch, base, base_packages
         self._owner = f"{socket.gethostname()}:{scratch}"
         self._images: dict[str, str] = {}
@@ -80,7 +81,7 @@ class DockerBackend:
 
     def bake(self, prefix: Path) -> str:
         with engine_errors(f"bake {prefix.name} into an image"):
-            return images.bake(self.api, self._image(self._base), prefix)
+            return images.bake(self.api, self._image(self._base), prefix, self._store)
 
     def start(self, install: Install, command: Command) -> Process:
         with engine_errors("start a container"):
@@ -170,7 +171,7 @@ class DockerBackend:
     def _fetch(self, name: str) -> None:
         if name == self._base and self._base_packages:
             with self._base_packages() as packages:
-                images.import_base(self.api, name, packages)
+                images.import_base(self.api, name, packages, self._store)
         else:
             self.api.pull(name)
 

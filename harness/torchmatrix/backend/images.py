@@ -1,17 +1,19 @@
 """The images that we make, with no registry: a small base, and environments baked onto it."""
 
+import hashlib
 import io
 import os
+import socket
 import subprocess
 import tarfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import docker
 
 LABEL = "org.torchmatrix"
+_STORE = f"{LABEL}.store"
 _RECIPE = 1  # raise it when `_add_root` changes
 _SYSTEM_LIBRARIES = ("libstdc++.so.6", "libgcc_s.so.1", "libz.so.1")  # wheels count on every Linux having these
 _ETC = {
@@ -38,36 +40,54 @@ def image_id(api: docker.APIClient, name: str) -> str | None:
         return None
 
 
-def import_base(api: docker.APIClient, tag: str, packages: Path) -> None:
+def import_base(api: docker.APIClient, tag: str, packages: Path, store: Path) -> None:
     """Make the base image from its conda packages, installed in `packages`."""
     repository, version = tag.split(":")
     root = b"".join(_tar_stream(lambda archive: _add_root(archive, packages)))
-    api.import_image_from_data(root, repository, version, changes=[f"LABEL {LABEL}=base", "ENV PATH=/usr/bin"])
+    api.import_image_from_data(root, repository, version, changes=[_label(store), "ENV PATH=/usr/bin"])
 
 
-def bake(api: docker.APIClient, base: str, prefix: Path) -> str:
+def bake(api: docker.APIClient, base: str, prefix: Path, store: Path) -> str:
     """Copy an environment into an image, at the path that it was built for, and return the tag."""
     tag = baked_tag(prefix)
     if not image_id(api, tag):
         container = api.create_container(base, ["python"], labels={LABEL: "environment"})["Id"]
         try:
             api.put_archive(container, "/", archive_of(prefix, str(prefix)))
-            api.commit(container, *tag.split(":"), changes=f'ENV PATH="{prefix}/bin:/usr/local/bin:/usr/bin:/bin"')
+            path = f'ENV PATH="{prefix}/bin:/usr/local/bin:/usr/bin:/bin"'
+            api.commit(container, *tag.split(":"), changes=f"{path}\n{_label(store)}")
         finally:
             api.remove_container(container, force=True)
     return tag
 
 
-def remove_images(api: docker.APIClient, prefixes: list[Path], base: str) -> None:
-    """Remove the images of these environments, then the base. The engine refuses any that a container is using."""
-    for tag in [*map(baked_tag, prefixes), base]:
-        with suppress(docker.errors.APIError):
-            api.remove_image(tag)
+def made_for(api: docker.APIClient, store: Path) -> list[str]:
+    """The tags of the images that were made for this store, the base last."""
+    found = api.images(filters={"label": f"{_STORE}={_name_of(store)}"})
+    tags = [tag for image in found for tag in image["RepoTags"] or () if tag.startswith("torchmatrix/")]
+    return sorted(tags, key=lambda tag: tag.startswith("torchmatrix/base:"))
+
+
+def remove_image(api: docker.APIClient, tag: str) -> bool:
+    """False if the engine refuses, as it does while a container uses the image."""
+    try:
+        api.remove_image(tag)
+    except docker.errors.APIError:
+        return False
+    return True
 
 
 def archive_of(path: Path, name: str) -> Iterator[bytes]:
     """A tar archive with `path` in it under `name`, which anyone may read and only root may change."""
     return _tar_stream(lambda archive: archive.add(path, name, filter=_owned_by_root))
+
+
+def _label(store: Path) -> str:
+    return f"LABEL {_STORE}={_name_of(store)}"
+
+
+def _name_of(store: Path) -> str:
+    return hashlib.sha256(f"{socket.gethostname()}:{store}".encode()).hexdigest()[:16]
 
 
 def _tar_stream(fill: Callable[[tarfile.TarFile], None]) -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """From the paths on a command line to cases."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +16,6 @@ from torchmatrix.units import MB
 
 SCRIPT_LIMIT, NOTEBOOK_LIMIT = 4 * MB, 200 * MB
 _SUFFIXES = (".py", ".lua")
-_SUPPORTED = ">=1.0"
 
 
 def default_folder() -> Path:
@@ -55,6 +55,14 @@ def load_case(path: Path) -> Case:
     return case
 
 
+def with_workaround(case: Case) -> list[Case]:
+    """The case, and its workaround if there is one beside it."""
+    twin = case.path and case.path.with_suffix(f".fixed{case.path.suffix}")
+    if not (case.header and twin and twin.is_file()):
+        return [case]
+    return [case, _as_workaround(case_from(files.read_text(twin, SCRIPT_LIMIT), _id_of(twin), twin.name, twin), case)]
+
+
 def case_from(source: str, id_: str, name: str, path: Path | None = None) -> Case:
     if "\0" in source:
         raise InputError(f"{path or name} is a binary file. Name a Python or Lua script, or a notebook.")
@@ -74,12 +82,12 @@ def case_from(source: str, id_: str, name: str, path: Path | None = None) -> Cas
             if not (path.parent / file).exists():
                 raise InputError(f"{path}: `files` names {file}, which is not beside it. Add it, or drop the name.")
     stated = replace(case, torch=metadata.torch, python=metadata.python)
-    return stated if stated.legacy else replace(stated, torch=_joined(_SUPPORTED, metadata.torch))
+    return stated if stated.legacy else replace(stated, torch=_with_floor(metadata.torch))
 
 
-def _joined(*specifiers: str) -> str:
-    stated = ",".join(filter(None, specifiers[1:]))
-    return stated if ">" in stated or "==" in stated else ",".join(filter(None, specifiers))
+def _with_floor(torch: str) -> str:
+    """A case is for 1.0 and later, unless it states a lower bound of its own."""
+    return torch if re.search(">|==|~=", torch) else ",".join(filter(None, [">=1.0", torch]))
 
 
 def _as_workaround(script: Case, case: Case) -> Case:
@@ -116,9 +124,7 @@ def _cases_at(path: Path) -> Iterator[Case]:
             f"No file in {path} has a [tool.torchmatrix] header. To run plain scripts, name them: {path / '*.py'}"
         )
     for case in cases:
-        yield case
-        if case.header and case.path and (twin := case.path.with_suffix(f".fixed{case.path.suffix}")).is_file():
-            yield _as_workaround(case_from(files.read_text(twin, SCRIPT_LIMIT), _id_of(twin), twin.name, twin), case)
+        yield from with_workaround(case)
 
 
 def _candidates(folder: Path) -> Iterator[Path]:
@@ -129,9 +135,8 @@ def _candidates(folder: Path) -> Iterator[Path]:
             if not (entry.name.startswith(".") or entry.is_symlink() or (entry / "pyvenv.cfg").exists()):
                 yield from _candidates(entry)
         elif entry.suffix in _SUFFIXES and not entry.stem.endswith(".fixed") and entry.is_file():
-            if entry.stat().st_size <= SCRIPT_LIMIT and any(
-                map(files.read_bytes(entry, SCRIPT_LIMIT).__contains__, marks)
-            ):
+            data = files.read_bytes(entry, SCRIPT_LIMIT) if entry.stat().st_size <= SCRIPT_LIMIT else b""
+            if any(mark in data for mark in marks):
                 yield entry
 
 

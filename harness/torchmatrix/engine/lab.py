@@ -74,7 +74,8 @@ class Lab:
                 custom = self.settings.base_image
                 api = docker.connect()
                 base = custom or images.base_tag(self.registry.base_lock().digest)
-                self._docker = docker.DockerBackend(api, self.scratch, base, None if custom else self._base_packages)
+                packages = None if custom else self._base_packages
+                self._docker = docker.DockerBackend(api, self.store.root, self.scratch, base, packages)
             return self._docker
 
     def slot(self, backend: Backend, install: Install) -> Slot:

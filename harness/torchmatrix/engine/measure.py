@@ -17,7 +17,7 @@ _FRESH_SECONDS, _FORK_SECONDS = 1.5, 0.03
 
 
 class Measurement:
-    """Holds a cell for every trial on every target, whatever happened; one that an interrupt cut off is `unavailable`."""
+    """Has a cell for every trial on every target. One that an interrupt cut off is `unavailable`."""
 
     def __init__(self, lab: Lab, trials: Mapping[Target, Sequence[Trial]]) -> None:
         self._lab, self.trials = lab, trials

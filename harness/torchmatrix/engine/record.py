@@ -1,17 +1,18 @@
 """`record`: measuring cases in fresh interpreters, and writing what they did into their headers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 import msgspec
 
 from torchmatrix import files
 from torchmatrix.analysis.expectations import Measured, merge
-from torchmatrix.analysis.ranges import ranges
+from torchmatrix.analysis.ranges import behaviour, ranges
 from torchmatrix.analysis.signature import agree
 from torchmatrix.case import writer
-from torchmatrix.case.discover import case_from
+from torchmatrix.case.discover import case_from, with_workaround
 from torchmatrix.case.model import Case, Header
 from torchmatrix.case.neighbours import neighbours_used
 from torchmatrix.engine.lab import Lab
@@ -36,11 +37,11 @@ class Recording:
 
 
 def record(lab: Lab, cases: Sequence[Case], targets: Sequence[Target]) -> list[Recording]:
-    """Each case runs fresh everywhere, and again at the edges of each failing range, where its workaround runs too.
+    """Each case runs fresh everywhere, and its workaround at both ends of each stretch where the case fails.
 
     Both also run forked everywhere. If a fork ever tells another story, the case is marked to run fresh from then on.
     """
-    cases = [_as_case(case) for case in cases]
+    cases = list({case.id: case for given in cases for case in with_workaround(_as_case(given))}.values())
     if all(case.fixes for case in cases):
         raise InputError("A workaround has no expectations of its own. Record its case, which runs it too.")
     trials = trials_of(cases, lab.settings)
@@ -57,7 +58,7 @@ def record(lab: Lab, cases: Sequence[Case], targets: Sequence[Target]) -> list[R
     )
     columns = {target: measurement.column(target) for target in targets}
     columns = dict(sorted(columns.items(), key=lambda item: item[1].order))
-    _run(lab, _second_looks(list(columns), trials, fresh, forked), fresh)
+    _run(lab, list(_second_looks(list(columns), trials, fresh, forked)), fresh)
     originals = [case for case in cases if not case.fixes]
     return [_conclude(case, trials, columns, fresh, forked) for case in originals]
 
@@ -112,26 +113,23 @@ def _run(
 
 def _second_looks(
     targets: Sequence[Target], trials: Sequence[Trial], fresh: _Runs, forked: _Runs
-) -> list[tuple[Target, Trial]]:
-    looks = []
+) -> Iterator[tuple[Target, Trial]]:
+    """What must run fresh once more. A fork that agrees is a second run too, except of a crash, which may be luck."""
     for trial in trials:
-        original = next((t for t in trials if t.case is trial.case.fixes and t.device == trial.device), trial)
-        tested = {
-            cell.environment: (target, cell)
-            for target in targets
-            for cell in fresh[target, original][:1]
-            if cell.tested
-        }
-        failing = [run for run in ranges([cell for _, cell in tested.values()]) if run[0].failed]
-        edges = {cell.environment for run in failing for cell in (run[0], run[-1])}
-        for name, (target, cell) in tested.items():
-            fork = forked[target, trial]
-            if trial is original:
-                wanted = name in edges or any(not agree(cell, other) for other in fork)
+        original = next((t for t in trials if t.case == trial.case.fixes and t.device == trial.device), trial)
+        cells = {target: cell for target in targets for cell in fresh[target, original][:1] if cell.tested}
+        runs = ranges(list(cells.values()), attrgetter("failed") if trial.case.fixes else behaviour)
+        edges = {cell.environment for run in runs if run[0].failed for cell in (run[0], run[-1])}
+        for target, cell in cells.items():
+            at_edge, forks = cell.environment in edges, forked[target, trial]
+            if trial is not original:
+                wanted = bool(forks) and cell.failed and (at_edge or forks[0].failed)
+            elif forks and cell.status != "crash":
+                wanted = not agree(cell, forks[0])
             else:
-                wanted = bool(fork) and cell.failed and (name in edges or fork[0].failed)
-            looks += [(target, trial)] if wanted else []
-    return looks
+                wanted = at_edge or any(not agree(cell, fork) for fork in forks)
+            if wanted:
+                yield target, trial
 
 
 def _conclude(
@@ -139,7 +137,7 @@ def _conclude(
 ) -> Recording:
     assert case.header
     own = [(target, trial) for trial in trials if trial.case is case for target in columns]
-    twin = [(target, trial) for trial in trials if trial.case.fixes is case for target in columns]
+    twin = [(target, trial) for trial in trials if trial.case.fixes == case for target in columns]
     measured = [
         Measured(columns[target], trial.device, runs)
         for target, trial in own

@@ -36,7 +36,7 @@ class Work(Protocol):
 
 
 def schedule(lab: Lab, targets: Sequence[Target], work: Work) -> None:
-    """Return when all is done. On an interrupt, stop the lab, and raise KeyboardInterrupt once every thread has left."""
+    """Return when all is done. An interrupt stops the lab, and is raised once every thread has left."""
     lab.announce_downloads(targets)
     if any(target.lock for target in targets):
         _ = lab.backend  # a missing engine is one error, not one for each environment

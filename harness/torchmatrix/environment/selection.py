@@ -22,7 +22,7 @@ def select(
     project: Sequence[Environment] = (),
     released: Callable[[], Sequence[str]] = list,
 ) -> list[Environment]:
-    """The environments chosen, without repeats. `released` lists the index, and is called only if the lists fall short."""
+    """The environments chosen. `released` lists the index, and is called only if the lists fall short."""
     if torch is None:
         torch = "all" if cuda else "default"
     # With --cuda, a release stands for its builds in that CUDA; otherwise for its primary alone.

@@ -158,7 +158,7 @@ class Store:
                     stack.enter_context(files.locked(folder / ".alive"))
             except OSError as error:
                 raise UnavailableError(
-                    f"Can't write to the store at {self.root}: {error.strerror}. Set TORCHMATRIX_HOME to a folder that works."
+                    f"Can't write to the store at {self.root}: {error.strerror}. Set TORCHMATRIX_HOME elsewhere."
                 ) from error
             stack.callback(files.remove_tree, folder)
             yield folder

@@ -81,7 +81,7 @@ def trouble_lines(cells: Iterable[Cell]) -> Iterator[Text]:
 
 
 def _range_lines(row: Row, cells: Sequence[Cell], changes: Sequence[Change], prefix: str) -> Iterator[Text]:
-    """A script's ranges come with its own line and with what changed at each boundary. A case has the report for that."""
+    """A script's ranges come with its own line, and with what changed at each boundary."""
     detailed = row.role == "script"
     arriving = defaultdict(list)
     for change in changes:
@@ -168,9 +168,9 @@ def _totals(results: Results, cells: dict[str, list[Cell]]) -> Iterator[Text]:
             for row in ran
         )
         rest = {
-            "fail only on other releases": elsewhere,
-            "did not run here": len(documented) - len(ran),
-            "have no expectations yet: run `torchmatrix record`": unrecorded,
+            "only seen on other releases": elsewhere,
+            "not run here": len(documented) - len(ran),
+            "not recorded yet (see `torchmatrix record`)": unrecorded,
         }
         notes = "".join(f"; {number} {words}" for words, number in rest.items() if number)
         yield Text(f"Reproduced {reproduced} of {count(len(documented), 'documented failure')}{notes}.", "bold")

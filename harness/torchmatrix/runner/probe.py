@@ -70,7 +70,7 @@ def check_against(found: Probe, lock: Lock) -> None:
 
 
 def usable_gpu(found: Probe) -> str:
-    """The GPU's name. Raises NotApplicableError if this build can't use it, and UnavailableError if we don't know why."""
+    """The GPU's name. If this build can't use it, raises NotApplicableError, provided that we know why."""
     if found.gpu:
         return found.gpu
     for reason, (pattern, words) in _GPU_PROBLEMS.items():

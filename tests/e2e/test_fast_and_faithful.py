@@ -1,0 +1,126 @@
+"""Speed never changes an answer: neither forking nor the cache."""
+
+import pytest
+from conftest import ROOT
+from msgspec.structs import replace
+
+from torchmatrix.case.discover import load_case
+from torchmatrix.config import Settings
+from torchmatrix.engine import conditions, trial
+from torchmatrix.engine.lab import open_lab
+from torchmatrix.engine.run import run_matrix
+
+# Each is known to go differently in a careless fork. Their headers claim that they pass, which would invite one.
+TRAPS = {
+    "1.6.0": {
+        "variable-before-import": "import os\nos.environ['OMP_NUM_THREADS'] = os.environ['MKL_NUM_THREADS'] = '1'\n"
+        "import torch\nassert torch.get_num_threads() == 2",
+        "destructor": "import os\nclass A:\n    def __del__(self, die=os.abort):\n        die()\na = A()",
+        "pickled-class": "import pickle\nclass A:\n    pass\npickle.loads(pickle.dumps(A()))",
+        "late-thread": "import os, threading\nthreading.Timer(0.1, os.abort).start()",
+        "seeds": "import random, numpy, torch\nprint(random.random(), numpy.random.rand(), torch.rand(1).item(), hash('a'))",
+        "limits": "import resource, torch\nprint(resource.getrlimit(resource.RLIMIT_STACK)[0], torch.get_num_threads())",
+    },
+    "1.0.1": {
+        "threads-after-a-fork": "import torch\nprint((torch.ones(300, 300) @ torch.ones(300, 300)).sum().item())"
+    },
+    "2.6.0": {
+        "a-loads-dynamo": "import torch\ntorch.optim.SGD([torch.ones(1, requires_grad=True)], 0.1)\ntorch.utils.checkpoint",
+        "b-needs-dynamo-first": "import torch\ntorch.utils.checkpoint\ntorch.optim.SGD([torch.ones(1, requires_grad=True)], 0.1)",
+    },
+}
+
+
+def header(release, *lines):
+    return "".join(
+        f"# {line}\n" for line in ["/// script", "[tool.torchmatrix]", f'recorded = ["{release}"]', *lines, "///"]
+    )
+
+
+def answers(run):
+    return {
+        (cell["case"], cell["torch"]): (cell["status"], cell["exception"], cell["stdout"]) for cell in run.json["cells"]
+    }
+
+
+@pytest.mark.parametrize("release", TRAPS)
+def test_a_fork_gives_the_fresh_answer_to_each_known_trap(project, release):
+    for name, code in TRAPS[release].items():
+        project.write(f"cases/{name}.py", header(release) + code)
+    arguments = ["run", "--torch", release, "--backend", "local", "-j1", "--no-cache", "--json"]
+    fast, fresh = project.run(*arguments), project.run(*arguments, "--fresh")
+    assert answers(fast) == answers(fresh)
+    assert "fork" in {cell["isolation"] for cell in fast.json["cells"]}
+    assert {cell["isolation"] for cell in fresh.json["cells"]} == {"fresh"}
+    failing = {name for name, cell in fresh.cells().items() if cell["status"] != "pass"}
+    assert failing == {"variable-before-import", "destructor", "late-thread", "b-needs-dynamo-first"} & set(
+        TRAPS[release]
+    )
+
+
+def test_forks_give_the_fresh_answers_to_the_whole_catalogue(project):
+    """On one release, where a fresh interpreter is cheapest. `record` has compared each case on all the others."""
+    arguments = [
+        "run",
+        ROOT / "cases",
+        "--torch",
+        "1.0",
+        "--device",
+        "cpu",
+        "--backend",
+        "local",
+        "--no-cache",
+        "--json",
+    ]
+    fast, fresh = project.run(*arguments), project.run(*arguments, "--fresh")
+    assert (fast.code, fresh.code) == (0, 0)
+    verdicts = [{case: cell["verdict"] for case, cell in run.cells().items()} for run in (fast, fresh)]
+    assert verdicts[0] == verdicts[1]
+
+
+def test_record_marks_a_case_that_a_fork_gets_wrong(project):
+    case = project.write("late.py", "import sys\nassert 'torch' not in sys.modules\n")
+    assert project.run("record", case, "--torch", "1.6", "--backend", "local").code == 0
+    assert load_case(case).header.isolation == "fresh"
+
+
+def test_each_ingredient_of_the_cache_key_invalidates_it(project, own_store, monkeypatch, docker):
+    monkeypatch.setenv("TORCHMATRIX_HOME", str(own_store("1.6.0-cpu").root))
+    data = project.write("data.txt", "one")
+    case = project.write("a.py", header("1.6.0", 'files = ["data.txt"]'))
+    other = project.write("b.py", header("1.6.0"))
+    script = project.write("plain.py", "")
+    base = Settings(torch="1.6", backend="local")
+
+    def cached(settings=base, paths=(case,), edit=lambda target: None):
+        with open_lab(settings) as lab:
+            [target] = lab.targets()
+            edit(target)
+            return [cell.cached for cell in run_matrix(lab, list(map(load_case, paths)), [target]).cells]
+
+    everything = (case, other, script)
+    assert cached(paths=everything) == [False, False, False]
+    assert cached(paths=everything) == [True, True, False]
+    case.write_text(case.read_text() + "pass\n")
+    assert cached(paths=everything) == [False, True, False]
+    data.write_text("two")
+    assert cached() == [False]
+    for change in [
+        {"timeout": 99},
+        {"memory": "3G"},
+        {"backend": "docker"},
+        {"cuda_as_cpu": True},
+        {"cache": False},
+        {"fresh": True},
+    ]:
+        assert cached(replace(base, **change)) == [False], change
+    assert cached(edit=lambda target: vars(target).update(column=replace(target.column, lock="another"))) == [False]
+    for module, name, value in [
+        (trial, "agent_digest", lambda: "x"),
+        (conditions, "cpu_identity", lambda: "x"),
+        (conditions, "THREADS", 3),
+    ]:
+        with monkeypatch.context() as patch:
+            patch.setattr(module, name, value)
+            assert cached() == [False], name
+    assert cached() == [True]
