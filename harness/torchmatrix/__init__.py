@@ -3,5 +3,7 @@
 The command line and the files that it writes are the interface. Whatever is not in `__all__` is private.
 """
 
-__all__ = ["__version__"]
+from torchmatrix.nox_session import add_nox_session
+
+__all__ = ["__version__", "add_nox_session"]
 __version__ = "0.1.0"

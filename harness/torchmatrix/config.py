@@ -39,6 +39,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     cuda_as_cpu: bool = False
     fail_on: Literal["unexpected", "change"] = "unexpected"
     out: str = "reports"
+    shard_times: str | None = None
+    """A results file, by whose times `--shard` balances."""
     conda_mirror: str | None = None
     wheel_index: str | None = None
     envs: str | None = None
@@ -108,6 +110,7 @@ def _read(path: Path) -> Settings:
         python=programs(settings.python),
         lua=programs(settings.lua),
         out=beside(settings.out) if settings.out != Settings().out else settings.out,
+        shard_times=settings.shard_times and beside(settings.shard_times),
         envs=settings.envs and beside(settings.envs),
         locks=beside(settings.locks),
     )

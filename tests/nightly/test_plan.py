@@ -2,7 +2,7 @@ import pytest
 
 from forge import serving
 from torchmatrix.config import Settings
-from torchmatrix.engine.shard import shard_of
+from torchmatrix.engine.shard import cut
 from torchmatrix.engine.targets import registry_for, targets_for
 from torchmatrix.environment.store import Store
 from torchmatrix.errors import InputError
@@ -16,12 +16,12 @@ def test_every_shard_of_all_releases_fits_a_hosted_runner(tmp_path):
     targets = targets_for(settings, registry_for(settings, Store(tmp_path)))
 
     def fullest(total):
-        shards = (shard_of(targets, f"{index}/{total}") for index in range(1, total + 1))
+        shards = cut(targets, total, {})
         return max(sum(target.lock.sizes()[1] for target in shard) for shard in shards)
 
-    total = shards_needed(targets, parse_size(DISK))
+    total = shards_needed(targets, parse_size(DISK), {})
     assert fullest(total) <= parse_size(DISK) < min(fullest(total - 1), 14 * GB)
-    assert shards_needed(targets, 1) == len(targets)
+    assert shards_needed(targets, 1, {}) == len(targets)
 
 
 def test_an_index_that_is_down_costs_a_note_and_not_the_night(tmp_path, monkeypatch):

@@ -30,9 +30,9 @@ def doubtful(series: Sequence[Cell], *, recorded: bool) -> list[Cell]:
     return list({cell.environment: cell for cell in edges}.values())
 
 
-def doubtful_alone(cell: Cell, *, recorded: bool) -> bool:
-    """For a cell whose neighbours run elsewhere: whether it may be at such an edge, for all that can be known here."""
-    return cell.tested and not (recorded and cell.verdict == "expected")
+def unvouched(series: Sequence[Cell], *, recorded: bool) -> list[Cell]:
+    """The cells that no recording vouches for. Where their neighbours run elsewhere, any of them may be at an edge."""
+    return [cell for cell in series if cell.tested and not (recorded and cell.verdict == "expected")]
 
 
 def reconcile(first: Cell, again: Cell) -> Cell:

@@ -54,7 +54,10 @@ script = _together(
     click.option("--cuda-as-cpu", is_flag=True, default=None, help="Run code that hard-codes .cuda() on the CPU."),
 )
 out = click.option("--out", metavar="DIR", help="Where results and reports go. Default: reports.")
-shard = click.option("--shard", metavar="I/N", help="Run only part I of N, split by environment.")
+shard = _together(
+    click.option("--shard", metavar="I/N", help="Run only part I of N, split by environment."),
+    click.option("--shard-times", metavar="RESULTS", help="Balance the shards by the times in these results too."),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result alone on stdout, as JSON.")
 
 

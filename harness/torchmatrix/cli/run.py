@@ -29,7 +29,7 @@ def command(
     """
     from torchmatrix.case.discover import discover
     from torchmatrix.engine.run import run_matrix
-    from torchmatrix.engine.shard import shard_of
+    from torchmatrix.engine.shard import take_shard
     from torchmatrix.report.console import err
     from torchmatrix.report.publish import publish
     from torchmatrix.report.terminal import print_results
@@ -38,8 +38,8 @@ def command(
     cases = discover(paths)
     with options.lab_for(given) as lab:
         out = options.output_folder(lab.settings.out)
-        targets = shard_of(lab.targets(), shard) if shard else lab.targets()
-        results = run_matrix(lab, cases, targets, arguments, shard)
+        part = take_shard(lab, shard)
+        results = part.stamp(run_matrix(lab, cases, part.targets, arguments, part.name))
     if as_json:
         click.echo(encode(results))
     else:

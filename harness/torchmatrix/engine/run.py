@@ -30,7 +30,7 @@ def run_matrix(
     started = time.time()
     trials = trials_of(cases, lab.settings, arguments)
     measurement = measure(lab, dict.fromkeys(targets, trials))
-    cells = confirm(lab, measurement, trials)
+    cells = confirm(lab, measurement, trials, partial=shard is not None)
     tried = {trial.case.id for trial in trials}
     rows = [row_of(case) for case in cases if case.id in tried]
     run = describe_run(lab, started, shard, arguments)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from torchmatrix import files
 from torchmatrix.errors import ExitCode, InputError
-from torchmatrix.nightly.plan import CASES, RECORD, Plan, night_folder
+from torchmatrix.nightly.plan import CASES, RECORD, TIMES, Plan, night_folder
 from torchmatrix.results import storage
 
 RECORDED = "recorded"
@@ -25,6 +25,8 @@ def run_part(plan: Plan, part: str, out: Path) -> bool:
         return _record(plan, folder)
     shard = plan.shard(part)
     which = ["--shard", shard] if shard else ["--cuda", "any", "--device", "cuda"]
+    if (times := night_folder(out) / TIMES).exists():
+        which += ["--shard-times", str(times)]
     _torchmatrix("run", "--torch", plan.torch, *which, "--fresh", "--max-disk", plan.max_disk, "--out", str(folder))
     return (folder / storage.NAME).exists()
 

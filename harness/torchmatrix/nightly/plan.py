@@ -1,6 +1,7 @@
 """Planning a night: pinning new releases, and cutting the run into parts that each fit one machine."""
 
 import os
+import shutil
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,17 +10,20 @@ import msgspec
 
 from torchmatrix import files
 from torchmatrix.config import Settings
-from torchmatrix.engine.shard import shard_of
+from torchmatrix.engine.shard import Times, cut, recorded_times
 from torchmatrix.engine.targets import Target, registry_for, targets_for
 from torchmatrix.environment.registry import Registry
 from torchmatrix.environment.store import Store
 from torchmatrix.errors import InputError, TorchmatrixError
+from torchmatrix.results import storage
 from torchmatrix.units import MB, parse_size
 
 CUDA, RECORD = "cuda", "record"
 CASES = "cases"
 DISK = "11G"
 """What a runner's 14 GB leave for environments, after our own install and the reports."""
+TIMES = "times.json"
+"""The results by which tonight's shards are balanced. It travels with the plan, so that all of them have the same."""
 _FILE = "plan.json"
 
 
@@ -56,7 +60,7 @@ def start_night(settings: Settings, out: Path, *, gpu: bool) -> Plan:
     registry = registry_for(settings, Store())
     added, problems = _add_new_releases(registry)
     targets = targets_for(settings, registry)
-    shards = shards_needed(targets, parse_size(settings.max_disk or DISK))
+    shards = shards_needed(targets, parse_size(settings.max_disk or DISK), _pin_times(settings, out))
     parts = [f"shard-{index}" for index in range(1, shards + 1)]
     parts += [CUDA] if gpu else []
     parts += [RECORD] if added and Path(CASES).is_dir() else []
@@ -83,16 +87,30 @@ def read_plan(out: Path) -> Plan:
         raise InputError(f"There is no usable plan at {path}. Run `torchmatrix nightly plan` first.") from error
 
 
-def shards_needed(targets: Sequence[Target], disk: int) -> int:
+def shards_needed(targets: Sequence[Target], disk: int, times: Times) -> int:
     """The fewest shards of which each fits the disk. An environment that is too big by itself gets its own."""
 
     def fits(shard: Sequence[Target]) -> bool:
         return len(shard) == 1 or sum(target.lock.sizes()[1] for target in shard if target.lock) <= disk
 
     for total in range(1, len(targets)):
-        if all(fits(shard_of(targets, f"{index}/{total}")) for index in range(1, total + 1)):
+        if all(map(fits, cut(targets, total, times))):
             return total
     return len(targets)
+
+
+def _pin_times(settings: Settings, out: Path) -> Times:
+    """The project's `shard-times`; failing that, the last results in `out`, if there are any that can be read."""
+    source = Path(settings.shard_times or out)
+    try:
+        times = recorded_times(str(source))
+    except InputError:
+        if settings.shard_times:
+            raise
+        return {}
+    night_folder(out).mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source / storage.NAME if source.is_dir() else source, night_folder(out) / TIMES)
+    return times
 
 
 def _add_new_releases(registry: Registry) -> tuple[list[str], list[str]]:

@@ -35,6 +35,11 @@ def _absent_shards(runs: Sequence[Run]) -> list[str]:
         raise InputError(f"Shards {', '.join(shards)} were not cut the same way. {_ADVICE}")
     if len({run.selection for run in runs if run.shard}) > 1:
         raise InputError(f"These shards were run with different --torch selections. {_ADVICE}")
+    if len({run.split for run in runs if run.split}) > 1:
+        raise InputError(
+            "These shards divided the environments differently, so some may have run twice and others not at all. "
+            "Run them again with the same locks and the same --shard-times file on every machine."
+        )
     if len(runs) > 1 and any(run.missing_shards for run in runs):
         raise InputError("One of these results is already merged, with shards missing. Merge the shards themselves.")
     awaited = [*runs[0].missing_shards, *(f"{index}/{total}" for total in totals for index in range(1, total + 1))]
@@ -51,6 +56,7 @@ def _run(runs: Sequence[Run], absent: tuple[str, ...]) -> Run:
         id=f"{first.id}-merged-{digest}",
         selection=",".join(dict.fromkeys(run.selection for run in runs)),
         shard=None,
+        split=(),
         complete=not absent and all(run.complete for run in runs),
         missing_shards=absent,
         seconds=sum(run.seconds for run in runs),

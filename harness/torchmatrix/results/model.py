@@ -18,6 +18,8 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     selection: str
     shard: str | None = None
     """`I/N`, if this is one part of a run."""
+    split: tuple[tuple[str, ...], ...] = ()
+    """In a shard, the environments of each of the N shards, as its machine divided them."""
     complete: bool = True
     """False if the run was interrupted, or a shard is missing."""
     missing_shards: tuple[str, ...] = ()

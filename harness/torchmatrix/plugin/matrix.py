@@ -1,0 +1,84 @@
+"""The hooks of a process that collects and runs cells: an xdist worker, or a pytest that has none."""
+
+import fnmatch
+import time
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+import pytest
+
+from torchmatrix.engine.bench import Bench
+from torchmatrix.engine.lab import Lab
+from torchmatrix.engine.run import describe_run, row_of
+from torchmatrix.engine.targets import Target
+from torchmatrix.plugin.items import CaseFile, CellItem
+from torchmatrix.plugin.parcel import Manifest, Parcel, Wanted, attach
+from torchmatrix.plugin.recognise import case_of, is_case_file
+
+
+class Matrix:
+    def __init__(self, lab: Lab, bench: Bench, targets: Sequence[Target], arguments: Sequence[str]) -> None:
+        self.lab, self.bench, self.arguments = lab, bench, arguments
+        self.targets = sorted(targets, key=lambda target: target.column.order)
+        self._run = describe_run(lab, time.time(), arguments=arguments)
+        self._introduced = False
+
+    def collectors(
+        self, path: Path, parent: pytest.Collector, others: list[pytest.Collector]
+    ) -> list[pytest.Collector]:
+        """Ours alone for a case, and for a script that was named. A folder's workarounds come with their cases."""
+        named = parent.session.isinitpath(path)
+        if not (is_case_file(path) or _is_lua_case(path) or (named and _is_script(path, parent.config))):
+            return others
+        return [CaseFile.from_parent(parent, path=path, matrix=self)] if named or case_of(path) == path else []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """Ordinary tests first, then one environment after another. A workaround that was also named runs once."""
+        cells: dict[Wanted, CellItem] = {}
+        for item in items:
+            if isinstance(item, CellItem):
+                case, known = item.trial.case, cells.setdefault(_wanted(item), item).trial.case
+                if known.path != case.path:
+                    raise pytest.UsageError(
+                        f"{known.path} and {case.path} would both have the id `{case.id}`. Rename one."
+                    )
+        ordinary = [item for item in items if not isinstance(item, CellItem)]
+        items[:] = [*ordinary, *sorted(cells.values(), key=lambda item: self.targets.index(item.target))]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        manifest = None if self._introduced else self._manifest(item.session.items)
+        self._introduced, measured = True, None
+        if isinstance(item, CellItem):
+            measured, item.measured = item.measured, None
+            if isinstance(report.longrepr, tuple):  # a skip, which would point into this plugin
+                report.longrepr = str(item.path), 1, report.longrepr[2]
+        if manifest or measured:
+            attach(Parcel(self._run.id, manifest, measured), report)
+        return report
+
+    def _manifest(self, items: Sequence[pytest.Item]) -> Manifest:
+        cells = [item for item in items if isinstance(item, CellItem)]
+        return Manifest(
+            run=self._run,
+            rows=tuple(map(row_of, {item.trial.case.id: item.trial.case for item in cells}.values())),
+            columns={item.target.name: item.target.column for item in cells},
+            cells={item.nodeid: _wanted(item) for item in cells},
+        )
+
+
+def _wanted(item: CellItem) -> Wanted:
+    return Wanted(item.trial.case.id, item.target.name, item.trial.device)
+
+
+def _is_lua_case(path: Path) -> bool:
+    return path.suffix == ".lua" and b"tool.torchmatrix" in path.read_bytes().replace(b"\0", b"")
+
+
+def _is_script(path: Path, config: pytest.Config) -> bool:
+    """Not so what pytest takes for a test module even when nobody names it."""
+    patterns = ["conftest.py", "__init__.py", *config.getini("python_files")]
+    own = any(fnmatch.fnmatch(path.as_posix(), f"*/{each}") if "/" in each else path.match(each) for each in patterns)
+    return path.suffix in (".py", ".lua", ".ipynb") and not own

@@ -1,0 +1,42 @@
+"""What rides on pytest's reports from whoever runs cells to whoever keeps the tally. They may share no disk."""
+
+import msgspec
+import pytest
+
+from torchmatrix.grid import Cell, Column, Row
+from torchmatrix.outcome import Device
+from torchmatrix.results.model import Run
+
+_ATTRIBUTE = "torchmatrix"
+
+
+class Wanted(msgspec.Struct, frozen=True, array_like=True):
+    case: str
+    target: str
+    device: Device
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    """All that was collected, and the conditions on this worker. By it, a cell that never arrives is missed."""
+
+    run: Run
+    rows: tuple[Row, ...]
+    columns: dict[str, Column]
+    """By the target's name, as they are known before a probe."""
+    cells: dict[str, Wanted]
+    """By node id."""
+
+
+class Parcel(msgspec.Struct, frozen=True, omit_defaults=True):
+    sender: str
+    manifest: Manifest | None = None
+    measured: tuple[Column, Cell] | None = None
+
+
+def attach(parcel: Parcel, report: pytest.TestReport) -> None:
+    setattr(report, _ATTRIBUTE, msgspec.json.encode(parcel).decode())
+
+
+def detach(report: pytest.TestReport) -> Parcel | None:
+    text = vars(report).pop(_ATTRIBUTE, None)
+    return msgspec.json.decode(text, type=Parcel) if text else None

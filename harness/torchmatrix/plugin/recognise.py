@@ -1,0 +1,34 @@
+"""Telling a case from a module that pytest may import, with the standard library alone."""
+
+import io
+import re
+import tokenize
+from pathlib import Path
+
+_TABLE = re.compile(r"#\s*\[+tool\.torchmatrix")
+
+
+def is_case_file(path: Path) -> bool:
+    """Whether it is a Python file with our header, or the workaround of one."""
+    return path.suffix == ".py" and any(map(_has_header, {path, case_of(path)}))
+
+
+def case_of(path: Path) -> Path:
+    """The case that this would be the workaround of; else the path itself."""
+    return path.with_name(path.stem.removesuffix(".fixed") + path.suffix)
+
+
+def _has_header(path: Path) -> bool:
+    """A header in a string, as in a test that writes cases, does not count."""
+    try:
+        data = path.read_bytes().replace(b"\0", b"")  # which is enough to read the ASCII in UTF-16
+    except OSError:
+        return False
+    if b"tool.torchmatrix" not in data:
+        return False
+    lines = io.StringIO(data.decode("ascii", "ignore"), newline=None)
+    try:
+        tokens = tokenize.generate_tokens(lines.readline)
+        return any(token.type == tokenize.COMMENT and _TABLE.match(token.string) for token in tokens)
+    except (tokenize.TokenError, SyntaxError):
+        return False

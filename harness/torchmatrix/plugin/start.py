@@ -1,0 +1,81 @@
+"""From pytest's command line to a lab, and to the parts of the plugin that this process needs."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import click
+import pytest
+
+from torchmatrix.cli import run
+from torchmatrix.config import load_settings
+from torchmatrix.engine.bench import Bench
+from torchmatrix.engine.lab import open_lab
+from torchmatrix.engine.observer import Silent
+from torchmatrix.engine.shard import take_shard
+from torchmatrix.errors import InputError, TorchmatrixError
+from torchmatrix.plugin import remote
+from torchmatrix.plugin.matrix import Matrix
+from torchmatrix.plugin.tally import Tally
+from torchmatrix.report.console import err
+
+
+def start(config: pytest.Config, words: Sequence[str], releases: str | None) -> Matrix:
+    """Every process collects and can run cells. The one that the user started also keeps the tally."""
+    resources = ExitStack()
+    config.add_cleanup(resources.close)
+    try:
+        remote.arrive(config)
+        given = _parse(words, releases)
+        arguments, part = given.pop("arguments"), given.pop("shard")
+        lab = resources.enter_context(open_lab(load_settings(**given), _Notes(config)))
+        shard = take_shard(lab, part)
+        if not hasattr(config, "workerinput"):
+            _lead(config, Tally(lab, shard, arguments))
+    except TorchmatrixError as error:
+        raise pytest.UsageError(str(error)) from error
+    bench = Bench(lab, partial=len(shard.targets) > 1 or shard.name is not None)
+    resources.callback(bench.clear)
+    return Matrix(lab, bench, shard.targets, arguments)
+
+
+def _lead(config: pytest.Config, tally: Tally) -> None:
+    if not (config.getoption("collectonly") or config.getoption("setuponly", False)):
+        config.pluginmanager.register(tally)
+    if config.getoption("tx", None):
+        from torchmatrix.plugin.scheduling import Distribution
+
+        config.pluginmanager.register(Distribution())
+        remote.prepare(config)
+
+
+def _parse(words: Sequence[str], releases: str | None) -> dict[str, Any]:
+    """The options as `torchmatrix run` itself reads them."""
+    if releases == "":
+        raise InputError("--torch is empty. Name some releases, such as 1.13,2.6, or `default`.")
+    try:
+        split = [word for text in words for word in shlex.split(text)]
+        selection = ["--torch", releases] if releases else []
+        given = run.command.make_context("run", [*selection, *split], help_option_names=[]).params
+    except (click.ClickException, ValueError) as error:
+        said = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        raise InputError(f"--torchmatrix: {said.rstrip('.')}. `torchmatrix run --help` lists the options.") from error
+    if paths := given.pop("paths"):
+        raise InputError(f"--torchmatrix takes options, and `{paths[0]}` is not one. Put paths before it.")
+    if given.pop("as_json"):
+        raise InputError("--json does not apply under pytest. Read results.json in the --out folder.")
+    if given["jobs"]:
+        raise InputError("-j does not apply under pytest. Install pytest-xdist, and use its -n.")
+    return given
+
+
+class _Notes(Silent):
+    """Says past pytest's capture what the engine has to say, such as that a long download is starting."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._capture = config.pluginmanager.get_plugin("capturemanager")
+
+    def note(self, text: str) -> None:
+        with self._capture.global_and_fixture_disabled() if self._capture else ExitStack():
+            err.print(f"\n{text}")

@@ -1,0 +1,145 @@
+"""The hooks of the pytest that the user started: cells come in on reports, and go out as the usual results."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pytest
+from msgspec.structs import asdict, replace
+
+from torchmatrix.analysis.doubt import reconcile
+from torchmatrix.cli.options import output_folder
+from torchmatrix.engine.known import annotate
+from torchmatrix.engine.lab import Lab
+from torchmatrix.engine.run import describe_run
+from torchmatrix.engine.shard import Shard
+from torchmatrix.errors import ExitCode, TorchmatrixError
+from torchmatrix.grid import Cell, Column
+from torchmatrix.outcome import Outcome, skipped, unavailable
+from torchmatrix.plugin.items import environment_of
+from torchmatrix.plugin.parcel import Manifest, Wanted, detach
+from torchmatrix.report.publish import publish
+from torchmatrix.report.summary import headline
+from torchmatrix.report.terminal import trouble_lines
+from torchmatrix.results.merge import merge
+from torchmatrix.results.model import Results, assemble
+from torchmatrix.units import count
+
+_NOT_RUN = unavailable("interrupted", "pytest stopped before this cell had a result")
+_LOST = unavailable("worker-lost", "an xdist worker died, and no other ran this cell")
+_SKIPPED = skipped("deselected", "another plugin or a conftest.py skipped it")
+
+
+@dataclass
+class _Worker:
+    manifest: Manifest
+    columns: dict[str, Column] = field(default_factory=dict)
+    cells: dict[Wanted, Cell] = field(default_factory=dict)
+
+    def add(self, node_id: str, column: Column, cell: Cell) -> None:
+        """A cell that a plugin reruns until it passes stays flaky."""
+        wanted = self.manifest.cells[node_id]
+        earlier = self.cells.get(wanted)
+        self.columns[wanted.target] = column
+        self.cells[wanted] = reconcile(earlier, cell) if earlier and earlier.tested else cell
+
+    def results(self, columns: dict[str, Column]) -> Results:
+        """`columns` has the names that probes have given to the user's installs."""
+        own = [self.columns.get(name) or columns.get(name) or known for name, known in self.manifest.columns.items()]
+        return assemble(self.manifest.run, self.manifest.rows, own, self.cells.values())
+
+
+class Tally:
+    def __init__(self, lab: Lab, shard: Shard, arguments: Sequence[str]) -> None:
+        self._lab, self._shard, self._arguments = lab, shard, arguments
+        self._out = output_folder(lab.settings.out).absolute()
+        self._started = time.time()
+        self._workers: dict[str, _Worker] = {}
+        self._skipped: set[str] = set()
+        self._ordinary: set[str] = set()
+        self._worker_died = False
+        self._lines: list[str] = []
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if not environment_of(report.nodeid):
+            self._ordinary.add(report.nodeid)
+        elif report.skipped:
+            self._skipped.add(report.nodeid)
+        if parcel := detach(report):
+            if parcel.manifest:
+                self._admit(parcel.sender, _Worker(parcel.manifest))
+            if parcel.measured and parcel.sender in self._workers:
+                self._workers[parcel.sender].add(report.nodeid, *parcel.measured)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, error: object) -> None:
+        self._worker_died |= error not in (None, "keyboard-interrupt")
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """Where no case was selected, the last results stay."""
+        if not any(worker.manifest.cells for worker in self._workers.values()) and not self._worker_died:
+            return
+        try:
+            results = annotate(self._shard.stamp(self._results()))
+            publish(results, self._out)
+        except TorchmatrixError as error:
+            self._lines, failed = [f"error: {error}"], True
+        else:
+            self._lines = [line.plain for line in trouble_lines(results.cells)]
+            where = f"{count(len(results.cells), 'cell')} on {count(len(results.environments), 'environment')}"
+            self._lines += [f"{where}: {headline(results)}; {count(len(results.changes), 'change')}."]
+            self._lines += [f"Report: {self._out / 'index.html'}"]
+            failed = results.exit_code(fail_on_change=self._lab.settings.fail_on == "change") != ExitCode.OK
+        if failed and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        if self._lines or self._ordinary:
+            terminalreporter.section("torchmatrix")
+        for line in self._lines:
+            terminalreporter.line(line)
+        if self._ordinary:
+            terminalreporter.line(
+                f"{count(len(self._ordinary), 'ordinary test')} ran in pytest's own Python, not on the selected "
+                "releases. For that, use `torchmatrix suite`.",
+                yellow=True,
+            )
+
+    def _admit(self, name: str, worker: _Worker) -> None:
+        """Stop at once if this worker has other cases, locks or conditions than the first."""
+        try:
+            merge([each.results({}) for each in (*list(self._workers.values())[:1], worker)])
+        except TorchmatrixError as error:
+            difference = str(error).rpartition(" Merge only")[0] or str(error)
+            raise pytest.UsageError(
+                f"The workers disagree. {difference} Give each the same files and the same torchmatrix."
+            ) from error
+        self._workers[name] = worker
+
+    def _results(self) -> Results:
+        """Every cell that was selected is here, as `unavailable` if it never arrived."""
+        own = describe_run(self._lab, self._started, arguments=self._arguments)
+        workers = list(self._workers.values())
+        if not workers:
+            return assemble(replace(own, complete=False), (), (), ())
+        manifest = workers[0].manifest
+        columns = manifest.columns | {name: column for worker in workers for name, column in worker.columns.items()}
+        merged = merge([worker.results(columns) for worker in workers])
+        absent = [
+            _absent(wanted, columns[wanted.target], self._why_absent(node_id))
+            for node_id, wanted in manifest.cells.items()
+            if not any(wanted in worker.cells for worker in workers)
+        ]
+        complete = all(cell.status == "skip" for cell in absent)
+        run = replace(merged.run, id=own.id, started=own.started, seconds=own.seconds, complete=complete)
+        return assemble(run, merged.cases, merged.environments, [*merged.cells, *absent])
+
+    def _why_absent(self, node_id: str) -> Outcome:
+        return _SKIPPED if node_id in self._skipped else _LOST if self._worker_died else _NOT_RUN
+
+
+def _absent(wanted: Wanted, column: Column, why: Outcome) -> Cell:
+    case, device = wanted.case, wanted.device
+    return Cell(
+        **asdict(why), case=case, environment=column.name, torch=column.torch, device=device, verdict="untested"
+    )
