@@ -15,6 +15,9 @@ ChangeKind = Literal["status", "exception", "message", "warning", "value", "dtyp
 Axis = Literal["release", "build", "device"]
 Direction = Literal["regression", "fix", "changed"]
 
+INSTALL, STARTUP, EXIT = PHASES = "(install)", "(startup)", "(exit)"
+"""The ids of the rows that a test suite gets if it fails outside any test or file."""
+
 
 class Row(msgspec.Struct, frozen=True, kw_only=True):
     id: str

@@ -55,10 +55,10 @@ class Cell:
         os.chdir(self.layout.work)
         sys.argv = [self.job["name"], *self.job["arguments"]]
         sys.path.insert(0, os.path.dirname(self.script))
-        self._watch_signals()
+        self.watch_signals()
         self._watch_torch()
         self._watch_warnings()
-        self._seed()
+        self.seed(SEED)
         namespace = self._become_main()
         finishers = [
             importlib.import_module(".instruments." + name, __package__).start(self, options)
@@ -100,7 +100,7 @@ class Cell:
         sys.modules["__main__"] = module
         return vars(module)
 
-    def _watch_signals(self) -> None:
+    def watch_signals(self) -> None:
         stack = os.open(self.layout.stack, os.O_WRONLY | os.O_CREAT, 0o600)
         faulthandler.enable(stack)
         faulthandler.register(SHOW_STACK, stack)
@@ -136,15 +136,15 @@ class Cell:
 
         warnings.showwarning = record
 
-    def _seed(self) -> None:
+    def seed(self, value: int) -> None:
         def seed_torch(torch: Any) -> None:
             if hasattr(torch, "default_generator"):  # not torch.manual_seed, which on some releases imports _dynamo
-                torch.default_generator.manual_seed(SEED)
+                torch.default_generator.manual_seed(value)
                 if os.environ.get("TORCHMATRIX_DEVICE") == "cuda":
-                    torch.cuda.manual_seed_all(SEED)
+                    torch.cuda.manual_seed_all(value)
 
-        self.hooks.after("random", lambda random: getattr(random, "seed", int)(SEED))
-        self.hooks.after("numpy.random", lambda random: random.seed(SEED))
+        self.hooks.after("random", lambda random: getattr(random, "seed", int)(value))
+        self.hooks.after("numpy.random", lambda random: random.seed(value))
         self.hooks.after("torch", seed_torch)
 
 

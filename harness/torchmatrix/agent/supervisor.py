@@ -1,4 +1,4 @@
-"""The agent's main process: a job in on stdin, a reply out on stdout, one JSON line each.
+"""The agent's main process: a job in on stdin, its events and then its reply out on stdout, one JSON line each.
 
 Cells inherit neither stream. When stdin closes the host has gone, and the supervisor ends everything at once.
 """
@@ -13,9 +13,10 @@ import resource
 import shutil
 import signal
 import threading
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Callable
 
 from . import processes, scratch
+from .events import Events
 from .launchers import Launchers
 from .layout import Layout
 from .watch import Watch
@@ -31,18 +32,22 @@ def main() -> None:
     jobs: queue.Queue[bytes] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, jobs, os.getcwd()), daemon=True).start()
     launchers = Launchers()
+
+    def send(message: dict[str, Any]) -> None:
+        replies.write(json.dumps(scratch.portable(message, layout)).encode() + b"\n")
+        replies.flush()
+
     while True:
         job = json.loads(jobs.get())
         try:
-            reply = _run(job, layout, launchers)
+            reply = _run(job, layout, launchers, send)
         except OSError as error:
             launchers.reset()
             reply = {"trouble": str(error)}
-        replies.write(json.dumps(scratch.portable(reply, layout)).encode() + b"\n")
-        replies.flush()
+        send(reply)
 
 
-def _run(job: dict[str, Any], layout: Layout, launchers: Launchers) -> dict[str, Any]:
+def _run(job: dict[str, Any], layout: Layout, launchers: Launchers, send: Callable[[Any], None]) -> dict[str, Any]:
     variables = dict(job["variables"], HOME=layout.home, TMPDIR=layout.temp)
     modules: tuple[str, ...] = () if job["fresh"] else ("torch",)
     while True:
@@ -54,7 +59,7 @@ def _run(job: dict[str, Any], layout: Layout, launchers: Launchers) -> dict[str,
                 raise
             modules = ()  # let a fresh interpreter show what is wrong with the import
             continue
-        ending = Watch(job, layout, launchers).run(launcher, fresh=not modules)
+        ending = Watch(job, layout, launchers, Events(layout, send)).run(launcher, fresh=not modules)
         facts = layout.reported()
         if "needs" not in facts:
             break

@@ -73,13 +73,13 @@ class PassingCommand(click.Command):
 
 
 @contextmanager
-def lab_for(options: dict[str, Any]) -> Iterator["Lab"]:
+def lab_for(options: dict[str, Any], project: Path | None = None) -> Iterator["Lab"]:
     """A lab with the project's settings and these options, which shows its progress."""
     from torchmatrix.config import load_settings
     from torchmatrix.engine.lab import open_lab
     from torchmatrix.report.progress import show_progress
 
-    settings = load_settings(**options)
+    settings = load_settings(project, **options)
     with show_progress() as display, open_lab(settings, display) as lab:
         yield lab
 

@@ -97,7 +97,7 @@ def job_for(site: Site, trial: Trial) -> Job:
         site.gpu()
     threads = (header and header.threads) or conditions.THREADS
     variables = conditions.variables(trial.device, threads, pin_instructions=header is not None) | dict(trial.variables)
-    mounts = _named_paths(trial.arguments)
+    mounts = named_paths(trial.arguments)
     if layer := site.layer([*case.dependencies, *lab.settings.with_]):
         variables["PYTHONPATH"] = str(layer)
         mounts.append(layer)
@@ -163,7 +163,7 @@ def _standard_instruments(site: Site, trial: Trial) -> dict[str, Any]:
     return {name: {} for name in wanted if wanted[name]}
 
 
-def _named_paths(arguments: tuple[str, ...]) -> list[Path]:
+def named_paths(arguments: tuple[str, ...]) -> list[Path]:
     """The existing absolute paths among a script's arguments, which it should be able to read."""
     paths = [Path(os.path.normpath(argument.rpartition("=")[2] or ".")) for argument in arguments]
     return [

@@ -23,7 +23,9 @@ _UNWANTED = ("UV_TORCH_BACKEND", "UV_CONSTRAINT", "UV_OVERRIDE", "UV_EXCLUDE_NEW
 _finding = threading.Lock()
 
 
-def uv(arguments: Sequence[str | Path], mirrors: Mirrors, cache: Path, **options: Any) -> str:
+def uv(
+    arguments: Sequence[str | Path], mirrors: Mirrors, cache: Path, more: dict[str, str] | None = None, **options: Any
+) -> str:
     variables = {name: value for name, value in os.environ.items() if name not in _UNWANTED}
     variables |= {"NO_COLOR": "1", "UV_CACHE_DIR": str(cache), "UV_PYTHON_DOWNLOADS": "never"}
     variables.setdefault("UV_HTTP_TIMEOUT", "300")
@@ -31,7 +33,7 @@ def uv(arguments: Sequence[str | Path], mirrors: Mirrors, cache: Path, **options
         variables["UV_DEFAULT_INDEX"] = mirrors.wheels
     elif "PIP_INDEX_URL" in variables and "UV_INDEX_URL" not in variables:
         variables.setdefault("UV_DEFAULT_INDEX", variables["PIP_INDEX_URL"])
-    return run_tool([_executable(), *arguments], variables=variables, **options)
+    return run_tool([_executable(), *arguments], variables=variables | (more or {}), **options)
 
 
 def default_index(mirrors: Mirrors, cache: Path) -> str:

@@ -55,9 +55,9 @@ def case_lines(
         if any(cell.tested for cell in line):
             yield from _range_lines(row, line, [change for change in changes if change.device == device], prefix)
         else:
-            yield _fitted(f"  {prefix}not run: {'; '.join(dict.fromkeys(str(cell.detail) for cell in line))}", "dim")
+            yield fitted(f"  {prefix}not run: {'; '.join(dict.fromkeys(str(cell.detail) for cell in line))}", "dim")
     if row.documented and not any(cell.tested for cell in cells):
-        yield _fitted(f"  documented, not run here: {row.documented}", "dim")
+        yield fitted(f"  documented, not run here: {row.documented}", "dim")
     failing = {(cell.environment, cell.device) for cell in cells if cell.failed}
     if needed := [cell for cell in workaround if cell.tested and (cell.environment, cell.device) in failing]:
         passed = sum(not cell.failed for cell in needed)
@@ -100,11 +100,11 @@ def _range_lines(row: Row, cells: Sequence[Cell], changes: Sequence[Change], pre
     for label, run in zip(labels, runs, strict=True):
         cell = run[0]
         words = describe(cell) + "".join(f"; on a repeat, {describe(other)} (flaky)" for other in cell.repeats)
-        line = _fitted(f"  {label:<{width}}  {words}")
+        line = fitted(f"  {label:<{width}}  {words}")
         line.stylize(_STYLES.get(cell.status, "bold red"), width + 4)
         yield line
         if detailed:
-            yield from (_fitted(f"  {'':<{width}}    {detail}") for detail in _details(run, arriving))
+            yield from (fitted(f"  {'':<{width}}    {detail}") for detail in _details(run, arriving))
 
 
 def _details(run: Sequence[Cell], arriving: dict[str, list[Change]]) -> Iterator[str]:
@@ -140,7 +140,7 @@ def _regressions(results: Results) -> Iterator[Text]:
             else (change.before_environment, change.after_environment)
         )
         device = f" on {change.device}" if change.device != "cpu" else ""
-        yield _fitted(f"  {' → '.join(ends)}{device}  {change.case}: {change.was.partition(':')[0]} → {change.now}")
+        yield fitted(f"  {' → '.join(ends)}{device}  {change.case}: {change.was.partition(':')[0]} → {change.now}")
 
 
 def _surprises(results: Results, rows: dict[str, Row]) -> Iterator[Text]:
@@ -153,8 +153,8 @@ def _surprises(results: Results, rows: dict[str, Row]) -> Iterator[Text]:
             f"  {cell.case} on {cell.environment}{' (cuda)' if cell.device == 'cuda' else ''}: {cell.verdict}", "bold"
         )
         if cell.expected:
-            yield _fitted(f"    expected  {cell.expected}")
-        yield from (_fitted(f"    got       {describe(outcome)}") for outcome in (cell, *cell.repeats))
+            yield fitted(f"    expected  {cell.expected}")
+        yield from (fitted(f"    got       {describe(outcome)}") for outcome in (cell, *cell.repeats))
 
 
 def _totals(results: Results, cells: dict[str, list[Cell]]) -> Iterator[Text]:
@@ -189,7 +189,7 @@ def _totals(results: Results, cells: dict[str, list[Cell]]) -> Iterator[Text]:
         yield Text("The run is incomplete. Finished cells are kept; run it again for the rest.", "yellow")
 
 
-def _fitted(line: str, style: str = "") -> Text:
+def fitted(line: str, style: str = "") -> Text:
     text = Text(_printable(line), style)
     text.truncate(out.width if out.is_terminal else _LOG_WIDTH, overflow="ellipsis")
     return text

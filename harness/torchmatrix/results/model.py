@@ -31,6 +31,8 @@ class Run(msgspec.Struct, frozen=True, kw_only=True):
     """All else that can change an answer: threads, seed, limits, instruction set, `cuda-as-cpu`."""
     options: tuple[str, ...] = ()
     """What `torchmatrix run PATH --torch NAME` needs after it to repeat a cell of this run."""
+    declared: str | None = None
+    """For a suite, what the project requires of torch: a range, "" for any release, or None if it doesn't say."""
 
 
 class Results(msgspec.Struct, frozen=True, kw_only=True):

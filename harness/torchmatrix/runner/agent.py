@@ -41,8 +41,14 @@ class AgentRunner:
         self._running: tuple[Command, Lines] | None = None
 
     def run(self, job: Job) -> Iterator[Observation]:
+        return (message for message in self.follow(job) if isinstance(message, Observation))
+
+    def follow(self, job: Job) -> Iterator[dict[str, Any] | Observation]:
+        """Each event that the cell announces, as it happens, and then how the cell ended."""
         try:
-            facts = self._ask(job)
+            lines = self._ask(job)
+            while "event" in (facts := _next_message(lines, job)):
+                yield facts["event"]
             reply = msgspec.convert(facts, Reply)
         except (OSError, msgspec.DecodeError) as error:
             said = self._running[1].stderr.decode(errors="replace").strip()[-300:] if self._running else ""
@@ -55,7 +61,7 @@ class AgentRunner:
     def close(self) -> None:
         self._slot.close()
 
-    def _ask(self, job: Job) -> dict[str, Any]:
+    def _ask(self, job: Job) -> Lines:
         lines = self._agent_for(job)
         request = {
             "name": job.name,
@@ -71,9 +77,7 @@ class AgentRunner:
         if (process := self._slot.process) is None:
             raise BrokenPipeError
         process.write(msgspec.json.encode(request) + b"\n")
-        if (line := lines.next(job.timeout + _GRACE)) is None:
-            raise BrokenPipeError
-        return msgspec.json.decode(line, type=dict[str, Any])
+        return lines
 
     def _agent_for(self, job: Job) -> Lines:
         """The running agent if it can see all that the job needs; else a new one."""
@@ -96,3 +100,9 @@ class AgentRunner:
         )
         self._running = command, Lines(self._slot.start(command))
         return self._running[1]
+
+
+def _next_message(lines: Lines, job: Job) -> dict[str, Any]:
+    if (line := lines.next(job.timeout + _GRACE)) is None:
+        raise BrokenPipeError
+    return msgspec.json.decode(line, type=dict[str, Any])

@@ -37,21 +37,23 @@ class View:
     """What was not copied, by its path in the view."""
 
 
-def stage(folder: Path, destination: Path, only: Sequence[str] | None = None, without: Iterable[Path] = ()) -> View:
-    """Build in `destination` a view of `folder`, or of `only` these paths in it."""
+def stage(
+    folder: Path, destination: Path, only: Sequence[str] | None = None, without: Iterable[Path] = (), room: int = 1
+) -> View:
+    """Build in `destination` a view of `folder`, or of `only` these paths in it. `room` multiplies what is copied."""
     tree = destination / "tree"
     tree.mkdir(parents=True)
     first = _entries(folder) if only is None else [folder / name for name in only]
-    big = _copy_small(folder, first, tree, {destination, *without})
+    big = _copy_small(folder, first, tree, {destination, *without}, room)
     files.open_to_all(tree)
     mounts = _link(folder, big, tree, destination / "data")
     return View(tree, (tree, *mounts), tuple(path.relative_to(folder).as_posix() for path in big))
 
 
-def _copy_small(folder: Path, first: Sequence[Path], tree: Path, without: set[Path]) -> list[Path]:
+def _copy_small(folder: Path, first: Sequence[Path], tree: Path, without: set[Path], room: int) -> list[Path]:
     """Copy, nearest first, until the budget is spent. Returns the rest."""
     pending, big = deque(first), []
-    bytes_left, files_left = MOST_BYTES, MOST_FILES
+    bytes_left, files_left = MOST_BYTES * room, MOST_FILES * room
     while pending:
         path = pending.popleft()
         copy = tree / path.relative_to(folder)

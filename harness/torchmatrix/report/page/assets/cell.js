@@ -30,7 +30,7 @@ function cellView(line, column, details) {
     section("Warnings", Object.values(story.warnings).map(outputView)),
     section("Standard output", outputView(cell.stdout)),
     section("Standard error", outputView(cell.stderr)),
-    section("Run it again", line.row.path && commandView(reproduction(line, column))),
+    section("Run it again", (line.row.path || line.row.role === "test") && commandView(reproduction(line, column))),
     environmentView(column, cell),
   );
 }
@@ -74,9 +74,11 @@ function alsoDiffers(also = []) {
 }
 
 function reproduction({ row, device }, column) {
-  return ["torchmatrix run", row.path, column.selector, device !== "cpu" && `--device ${device}`, data.options]
-    .filter(Boolean)
-    .join(" ");
+  const words =
+    row.role === "test"
+      ? ["torchmatrix suite", column.selector, data.options, row.path]
+      : ["torchmatrix run", row.path, column.selector, device !== "cpu" && `--device ${device}`, data.options];
+  return words.filter(Boolean).join(" ");
 }
 
 function commandView(command) {

@@ -1,0 +1,93 @@
+"""A suite's hundreds of failures as a few causes, each with the releases where it begins and ends."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from torchmatrix.analysis.ranges import ranges, series
+from torchmatrix.analysis.signature import phrase, signature
+from torchmatrix.grid import PHASES, Cell
+from torchmatrix.outcome import Outcome, Status
+
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*(?:e[-+]?\d*)?|nan\b|inf\b)")
+_COMPARED = re.compile(r"\b(assert|assertion failed)\b.*")
+
+
+class Cause(NamedTuple):
+    status: Status
+    type: str = ""
+    message: str = ""
+
+
+class Boundary(NamedTuple):
+    """Environments, by name: those where something fails, and those on either side where it passes."""
+
+    failing: tuple[str, ...]
+    before: str | None = None
+    after: str | None = None
+
+
+Causes = dict[Cause, list[Cell]]
+"""One cell for each test with that cause."""
+
+
+@dataclass
+class Findings:
+    boundaries: dict[Boundary, Causes] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
+    everywhere: Causes = field(default_factory=lambda: defaultdict(list))
+    """The tests that fail on every release, which therefore tell no release from another."""
+    flaky: list[Cell] = field(default_factory=list)
+    against: Counter[str] = field(default_factory=Counter)
+    """For each environment, its failures other than those two kinds."""
+    supported: list[str] = field(default_factory=list)
+    """The environments where all the tests were tried, some passed, and none counts against."""
+
+
+def cause_of(outcome: Outcome) -> Cause:
+    """The signature, less the values that differ from one test, or one release, to the next."""
+    status, type_, message = signature(outcome)
+    if outcome.exception:
+        message = _NUMBER.sub("N", phrase(_NUMBER.sub("N", message)))
+    if status == "wrong":
+        message = _COMPARED.sub(r"\1", message)
+    return Cause(outcome.status, type_, message)
+
+
+def find_causes(cells: Sequence[Cell]) -> Findings:
+    """`cells` are in the order that results have."""
+    found = Findings(flaky=[cell for cell in cells if cell.repeats])
+    ran = {cell.environment for cell in cells if cell.tested and cell.case not in PHASES}
+    ran = ran or {cell.environment for cell in cells if cell.tested}
+    for row in series(cells).values():
+        solid = [cell for cell in row if cell.tested and not cell.repeats]
+        if len(ran) > 1 and _fails_everywhere(row, ran):
+            found.everywhere[cause_of(solid[-1])].append(solid[-1])
+            continue
+        found.against.update(cell.environment for cell in solid if cell.failed)
+        for boundary, cell in _failing_ranges(solid):
+            found.boundaries[boundary][cause_of(cell)].append(cell)
+    cut_short = {cell.environment for cell in cells if cell.status == "unavailable" or cell.reason == "not-reached"}
+    passing = (cell.environment for cell in cells if cell.status == "pass" and "::" in cell.case)
+    found.supported = [name for name in dict.fromkeys(passing) if not found.against[name] and name not in cut_short]
+    return found
+
+
+def _fails_everywhere(row: Sequence[Cell], ran: set[str]) -> bool:
+    """Where its file can't even be collected, a test has no cell of its own, and is no better off."""
+    failing = {cell.environment for cell in row if cell.failed and not cell.repeats}
+    blocked = {cell.environment for cell in row if cell.reason == "blocked"}
+    return len(failing) > 1 and ran <= failing | blocked and not any(cell.status == "pass" for cell in row)
+
+
+def _failing_ranges(solid: Sequence[Cell]) -> Iterable[tuple[Boundary, Cell]]:
+    runs = ranges(solid, cause_of)
+    for before, run, after in zip([None, *runs], runs, [*runs[1:], None], strict=False):
+        if run[0].failed:
+            boundary = Boundary(
+                tuple(cell.environment for cell in run),
+                before[-1].environment if before and not before[-1].failed else None,
+                after[0].environment if after and not after[0].failed else None,
+            )
+            yield boundary, run[0]

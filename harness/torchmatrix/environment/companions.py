@@ -1,0 +1,48 @@
+"""torchvision and torchaudio, which work only with the build of torch that they were compiled against."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from torchmatrix import releases
+from torchmatrix.environment import conda
+from torchmatrix.environment.lock import Lock
+from torchmatrix.environment.tools import Mirrors, ToolError
+from torchmatrix.errors import UnavailableError
+
+
+def series(companion: str, torch: str) -> tuple[int, int]:
+    """The minor release of a companion that came out with this torch."""
+    major, minor, _ = releases.order(torch)
+    if companion == "torchvision":
+        return 0, (minor + 1 + (minor < 3) if major == 1 else minor + 15)
+    return (0, minor + (minor < 3)) if major == 1 else (major, minor)
+
+
+def wheel_requirement(companion: str, torch: str) -> str:
+    """Left to itself, a resolver that finds no wheel falls back on a release from 2019, which pins no torch."""
+    return "{}=={}.{}.*".format(companion, *series(companion, torch))
+
+
+def lock_with(lock: Lock, companions: Sequence[str], mirrors: Mirrors, cache: Path) -> Lock | None:
+    """A conda-forge environment with conda-forge's companions added, and as little else changed as can be.
+
+    None if conda-forge has none for this build. It sometimes builds the previous series against a new torch.
+    """
+    exact = {package.name: f"{package.name} =={package.version} {package.build}" for package in lock.conda}
+    versions = {package.name: package.version for package in lock.conda}
+    essential = [exact["pytorch"], f"python {releases.minor(versions['python'])}.*"]
+    essential += [f"{name} =={versions[name]}" for name in ("numpy", "setuptools") if name in versions]
+    for older in (0, 1):
+        wanted = []
+        for name in companions:
+            major, minor = series(name, lock.torch)
+            wanted.append(f"{name} >={major}.{max(minor - older, 0)},<{major}.{minor + 1}")
+        for kept in (list(exact.values()), essential):
+            try:
+                return msgspec.structs.replace(lock, conda=conda.solve([*kept, *wanted], lock.platform, mirrors, cache))
+            except ToolError as error:
+                if not error.no_solution:
+                    raise UnavailableError(f"Can't add {', '.join(companions)}: {error}", "resolve-failed") from error
+    return None

@@ -1,0 +1,178 @@
+"""What a project says about itself without being built, and what it needs on a given Python."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from packaging.requirements import Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
+
+from torchmatrix import files, releases
+from torchmatrix.environment.requirements import SELF, parse_requirement, read_requirements
+from torchmatrix.errors import InputError, did_you_mean
+from torchmatrix.tables import Document
+from torchmatrix.units import MB
+
+
+class _ProjectTable(msgspec.Struct, rename="kebab"):
+    name: str = SELF
+    requires_python: str = ""
+    dependencies: list[str] = []
+    optional_dependencies: dict[str, list[str]] = {}
+
+
+class _BuildSystem(msgspec.Struct):
+    requires: list[str] = []
+
+
+class _Include(msgspec.Struct, rename="kebab"):
+    include_group: str
+
+
+class _Pyproject(msgspec.Struct, rename="kebab"):
+    project: _ProjectTable | None = None
+    build_system: _BuildSystem | None = None
+    dependency_groups: dict[str, list[str | _Include]] = {}
+    tool: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """As a wheel has it: the requirements of an extra carry a marker that names the extra."""
+
+    name: str = SELF
+    requires_python: str = ""
+    requirements: tuple[Requirement, ...] = ()
+    extras: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    folder: Path
+    static: Metadata
+    """What `pyproject.toml` spells out. A build may find more."""
+    build_requires: tuple[Requirement, ...] | None
+    """None if there is nothing to build, so that the folder itself is what the tests import."""
+    groups: tuple[str, ...]
+    extras: tuple[str, ...]
+    """Those that were chosen."""
+    chosen: tuple[Requirement, ...]
+    """From the groups, files and packages that were chosen."""
+    listed: Path | None
+    """Its `requirements.txt`, which counts if the metadata names no requirement."""
+
+    def needs(self, metadata: Metadata, python: str, note: Callable[[str], None]) -> "Needs":
+        own = list(_expand(metadata, metadata.requirements, python, ""))
+        if not own and self.listed:
+            own = list(_expand(metadata, read_requirements(self.listed, note), python, ""))
+        itself = Requirement(f"{SELF}[{','.join(self.extras)}]")
+        every = [*own, *_expand(metadata, [itself, *self.chosen], python, "")]
+        declared = [each.specifier for each in own if canonicalize_name(each.name) == "torch"]
+        return Needs(tuple(every), str(SpecifierSet(",".join(map(str, declared)))) if declared else None)
+
+
+@dataclass(frozen=True)
+class Needs:
+    requirements: tuple[Requirement, ...]
+    torch: str | None
+    """The releases that the project declares: "" for any, and None if it doesn't name torch."""
+
+
+def read_project(
+    folder: Path,
+    note: Callable[[str], None],
+    *,
+    extras: Sequence[str] = (),
+    groups: Sequence[str] = (),
+    requirement_files: Sequence[Path] = (),
+    packages: Sequence[str] = (),
+) -> Project:
+    if not folder.is_dir():
+        raise InputError(f"--project {folder} is not a folder. Give the one that holds the project and its tests.")
+    path = folder / "pyproject.toml"
+    document = Document(os.path.relpath(path), files.read_text(path, 4 * MB) if path.is_file() else "")
+    pyproject = document.convert(document.parse(), _Pyproject)
+    available = {canonicalize_name(name): entries for name, entries in pyproject.dependency_groups.items()}
+    chosen = [parse_requirement(text, document.name) for name in groups for text in _group(name, available)]
+    chosen += [each for file in requirement_files for each in read_requirements(file, note)]
+    return Project(
+        folder=folder.resolve(),
+        static=_static(pyproject.project or _ProjectTable(), document),
+        build_requires=_build_requires(folder, pyproject, document.name),
+        groups=tuple(available),
+        extras=tuple(_checked_names(extras)),
+        chosen=(*chosen, *map(Requirement, packages)),
+        listed=listed if (listed := folder / "requirements.txt").is_file() else None,
+    )
+
+
+def _static(table: _ProjectTable, document: Document) -> Metadata:
+    try:
+        SpecifierSet(table.requires_python)
+    except InvalidSpecifier as error:
+        raise document.error(["project", "requires-python"], 'this is not a range. Write one like ">=3.9".') from error
+    requirements = [parse_requirement(text, document.name) for text in table.dependencies]
+    for extra, texts in table.optional_dependencies.items():
+        for each in (parse_requirement(text, document.name) for text in texts):
+            marker, each.marker = f"({each.marker}) and " if each.marker else "", None
+            requirements.append(parse_requirement(f'{each} ; {marker}extra == "{extra}"', document.name))
+    return Metadata(table.name, table.requires_python, tuple(requirements), tuple(table.optional_dependencies))
+
+
+def _build_requires(folder: Path, pyproject: _Pyproject, where: str) -> tuple[Requirement, ...] | None:
+    unpackaged = isinstance(poetry := pyproject.tool.get("poetry"), dict) and poetry.get("package-mode") is False
+    described = pyproject.project or poetry or (folder / "setup.py").is_file() or _configures_a_package(folder)
+    if unpackaged or not (described or (pyproject.build_system and "flit" in pyproject.tool)):
+        return None
+    requires = pyproject.build_system.requires if pyproject.build_system else []
+    return tuple(parse_requirement(text, where) for text in requires)
+
+
+def _configures_a_package(folder: Path) -> bool:
+    return (folder / "setup.cfg").is_file() and "[options" in files.read_text(folder / "setup.cfg", 4 * MB)
+
+
+def _checked_names(extras: Sequence[str]) -> Iterator[str]:
+    for name in (name.strip() for names in extras for name in names.split(",")):
+        try:
+            yield canonicalize_name(name, validate=True)
+        except ValueError as error:
+            raise InputError(f"`{name}` can't be the name of an extra. Write one like --extra test.") from error
+
+
+def _group(name: str, groups: dict[Any, list[str | _Include]], within: tuple[str, ...] = ()) -> Iterator[str]:
+    key = canonicalize_name(name)
+    if key not in groups:
+        raise _unknown("dependency group", name, list(groups))
+    if key in within:
+        raise InputError(f"The dependency group `{name}` ends up including itself. Break the cycle in pyproject.toml.")
+    for entry in groups[key]:
+        yield from [entry] if isinstance(entry, str) else _group(entry.include_group, groups, (*within, key))
+
+
+def _expand(
+    metadata: Metadata, requirements: Sequence[Requirement], python: str, extra: str, within: tuple[str, ...] = ()
+) -> Iterator[Requirement]:
+    """Those that apply on this Python, without their markers. One on the project itself stands for its extras."""
+    environment = {"python_version": releases.minor(python), "python_full_version": python, "extra": extra}
+    for each in requirements:
+        if each.marker and not each.marker.evaluate(environment):
+            continue
+        if canonicalize_name(each.name) not in (SELF, canonicalize_name(metadata.name)):
+            plain = Requirement(str(each))
+            plain.marker = None
+            yield plain
+            continue
+        for name in sorted(set(map(canonicalize_name, each.extras)).difference(within)):
+            if name not in map(canonicalize_name, metadata.extras):
+                raise _unknown("extra", name, metadata.extras)
+            yield from _expand(metadata, metadata.requirements, python, name, (*within, name))
+
+
+def _unknown(kind: str, name: str, known: Sequence[str]) -> InputError:
+    advice = did_you_mean(name, known) or (f" It has: {', '.join(known)}." if known else " It declares none.")
+    return InputError(f"The project has no {kind} `{name}`.{advice}")
