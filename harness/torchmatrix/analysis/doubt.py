@@ -8,7 +8,7 @@ import msgspec
 from torchmatrix.analysis.changes import comparable, differences
 from torchmatrix.analysis.ranges import ranges
 from torchmatrix.analysis.signature import agree
-from torchmatrix.analysis.values import needs_control, unrepeatable, with_noise, without
+from torchmatrix.analysis.values import after_control, needs_control, unrepeatable, without
 from torchmatrix.grid import Cell
 from torchmatrix.outcome import Outcome
 
@@ -56,7 +56,7 @@ def controlled(cell: Cell, control: Outcome) -> Cell:
     """The cell, with the noise of each value. A control that ended otherwise shows nothing: we disturbed it."""
     if not comparable(cell, control):
         return cell
-    return msgspec.structs.replace(cell, values=with_noise(cell.values, control.values))
+    return msgspec.structs.replace(cell, values=after_control(cell.values, control.values))
 
 
 def nondeterministic(first: Cell, again: Cell) -> set[str]:

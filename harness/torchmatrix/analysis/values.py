@@ -11,8 +11,10 @@ from torchmatrix.value import Value, Values
 Kind = Literal["value", "dtype", "shape"]
 
 _ROUNDING = 1e-3  # of the largest element. One Adam step carries rounding to 1e-4.
-_STEADY = 1e-5  # the same, for a value that a control run did not move at all
+_STEADY = 5e-5  # the same, for a value that a control run did not move at all
 _COARSE = {"float16": 4e-3, "complex32": 4e-3, "bfloat16": 3e-2}
+_SUMMING = 1e-11  # the digits that a block's sum is stored with
+_SHOWN = 8  # elements in a value's text
 _MARGIN = 10  # times what a control run moved it
 
 
@@ -24,7 +26,7 @@ class Shift(NamedTuple):
 
 
 def shifts(before: Values, after: Values) -> Iterator[Shift]:
-    """The real differences, one of each kind for a variable. One that a side lacks was not read there, so it has none."""
+    """The real differences, at most one of each kind for a variable that both sides have."""
     seen = set()
     for name, new in after.items():
         variable = new.within or name
@@ -35,7 +37,9 @@ def shifts(before: Values, after: Values) -> Iterator[Shift]:
                 yield Shift(kind, item + was, item + now, variable)
 
 
-def compare(old: Value, new: Value) -> Iterator[tuple[Kind, str, str]]:
+def compare(old: Value, new: Value, tolerance: float | None = None) -> Iterator[tuple[Kind, str, str]]:
+    """`tolerance`, a share of the largest element, replaces the usual one if both values have had a control run."""
+    limit = _limit(old, new, tolerance)
     if old.type != new.type:
         yield "value", _with_type(old), _with_type(new)
         return
@@ -43,8 +47,8 @@ def compare(old: Value, new: Value) -> Iterator[tuple[Kind, str, str]]:
         yield "dtype", str(old.dtype), str(new.dtype)
     if old.shape != new.shape and old.dtype:
         yield "shape", str(list(old.shape or ())), str(list(new.shape or ()))
-    elif old.shape != new.shape or (old.known and new.known and _contents_differ(old, new)):
-        yield "value", *_contrast(old, new)
+    elif old.shape != new.shape or (old.known and new.known and _contents_differ(old, new, limit)):
+        yield "value", *contrast(old, new, limit)
 
 
 def needs_control(before: Values, after: Values) -> bool:
@@ -52,22 +56,36 @@ def needs_control(before: Values, after: Values) -> bool:
     return any(shifts(*({name: replace(v, noise=0.0) for name, v in side.items()} for side in (before, after))))
 
 
-def with_noise(values: Values, control: Values) -> Values:
-    """The values, each with how far a control run moved it."""
-    measured = {}
-    for name, value in values.items():
-        other = control.get(name)
-        if other is None or not _alike(value, other):
-            measured[name] = replace(value, known=False)
-        else:
-            measured[name] = replace(value, noise=max(gap(value, other), value.noise or 0.0))
-    return {name: value for name, value in measured.items() if name not in control or _same_form(value, control[name])}
+def after_control(values: Values, control: Values) -> Values:
+    """The values, each with how far a control run moved it. One whose very form changed there is dropped."""
+    return {
+        name: with_noise(value, noise(value, control[name]) if name in control else math.inf)
+        for name, value in values.items()
+        if name not in control or _same_form(value, control[name])
+    }
+
+
+def noise(value: Value, control: Value) -> float:
+    return gap(value, control) if _alike(value, control) else math.inf
+
+
+def with_noise(value: Value, amount: float | None) -> Value:
+    return replace(value, known=False) if amount == math.inf else replace(value, noise=amount)
 
 
 def unrepeatable(values: Values, again: Values) -> set[str]:
     """The names whose values differ between two plain runs on one release."""
-    bare = {name: replace(value, noise=None) for name, value in values.items() if name in again}
-    return {name for name, value in bare.items() if any(compare(value, again[name]))}
+    return {name for name, value in values.items() if name in again and not close(value, again[name])}
+
+
+def close(old: Value, new: Value) -> bool:
+    """Whether they agree within the usual allowance for rounding, whatever a control run found."""
+    return not any(compare(replace(old, noise=None), replace(new, noise=None)))
+
+
+def identical(old: Value, new: Value) -> bool:
+    """To the last bit, as far as the sums of a large one can tell."""
+    return _same_form(old, new) and _alike(old, new) and gap(old, new) <= _SUMMING * new.scale * (new.block - 1)
 
 
 def without(values: Values, names: Iterable[str]) -> Values:
@@ -79,6 +97,23 @@ def gap(old: Value, new: Value) -> float:
     return max((abs(a - b) for a, b in zip(old.numbers, new.numbers, strict=False)), default=0.0)
 
 
+def contrast(old: Value, new: Value, limit: float = 0.0) -> tuple[str, str]:
+    """Both in words that show the difference, even if their first elements agree."""
+    pairs = enumerate(zip(old.numbers, new.numbers, strict=False))
+    at = next((at for at, (a, b) in pairs if abs(a - b) > limit), None)
+    if old.text != new.text and (at is None or at * new.block < _SHOWN or not new.shape):
+        return old.text, new.text
+    if old.shape != new.shape:
+        return _with_type(old), _with_type(new)
+    if at is None or not new.shape:
+        return old.text, f"{new.text} (differs further on)"
+    if new.block > 1:
+        stretch = f"elements {at * new.block}–{min((at + 1) * new.block, math.prod(new.shape)) - 1}"
+        return f"{stretch} (checksum {old.numbers[at]:.6g})", f"{stretch} (checksum {new.numbers[at]:.6g})"
+    element = at // 2 if "complex" in str(new.dtype) else at
+    return f"{old.numbers[at]:.6g} at element {element}", f"{new.numbers[at]:.6g} at element {element}"
+
+
 def _same_form(old: Value, new: Value) -> bool:
     return (old.type, old.dtype, old.shape) == (new.type, new.dtype, new.shape)
 
@@ -87,21 +122,23 @@ def _alike(old: Value, new: Value) -> bool:
     return old.exact == new.exact and len(old.numbers) == len(new.numbers)
 
 
-def _contents_differ(old: Value, new: Value) -> bool:
+def _contents_differ(old: Value, new: Value, limit: float) -> bool:
     # An integer is in the digest and a float is not, so digests say nothing once one has become the other.
     if _is_integer(old) == _is_integer(new) and not _alike(old, new):
         return True
-    return _first_apart(old, new) is not None and not (_is_residue(old) and _is_residue(new))
+    return gap(old, new) > limit and not (_is_residue(old) and _is_residue(new))
 
 
-def _first_apart(old: Value, new: Value) -> int | None:
-    noise = max(old.noise or 0.0, new.noise or 0.0)
-    steady = old.noise == new.noise == 0
-    share = max(_STEADY if steady else _ROUNDING, *(_COARSE.get(str(value.dtype), 0.0) for value in (old, new)))
+def _limit(old: Value, new: Value, tolerance: float | None) -> float:
+    """How far apart rounding could put their numbers."""
+    if old.noise is None or new.noise is None:
+        tolerance = _ROUNDING
+    elif tolerance is None:
+        tolerance = _STEADY if old.noise == new.noise == 0 else _ROUNDING
+    share = max(tolerance, *(_COARSE.get(str(value.dtype), 0.0) for value in (old, new)))
     # The rounding of a block's elements adds up as a random walk, in steps far below the limit for any one of them.
-    limit = share * max(old.scale, new.scale) * max(1.0, math.sqrt(new.block) / 30) + _MARGIN * noise
-    pairs = enumerate(zip(old.numbers, new.numbers, strict=False))
-    return next((at for at, (a, b) in pairs if abs(a - b) > limit + 10 * _STEADY * abs(a) * steady), None)
+    walk = max(1.0, math.sqrt(new.block) / 30)
+    return share * max(old.scale, new.scale) * walk + _MARGIN * max(old.noise or 0.0, new.noise or 0.0)
 
 
 def _is_integer(value: Value) -> bool:
@@ -111,22 +148,6 @@ def _is_integer(value: Value) -> bool:
 def _is_residue(value: Value) -> bool:
     """Whether it is what subtracting near-equal floats leaves, such as `(a - b).abs().max()`: tiny, with few bits."""
     return value.scale < 1e-4 and value.block == 1 and all((math.frexp(x)[0] * 256).is_integer() for x in value.numbers)
-
-
-def _contrast(old: Value, new: Value) -> tuple[str, str]:
-    """Both in words that differ, even if their first elements don't."""
-    if old.text != new.text:
-        return old.text, new.text
-    if old.shape != new.shape:
-        return _with_type(old), _with_type(new)
-    at = _first_apart(old, new)
-    if at is None or old.shape is None:
-        return old.text, f"{new.text} (differs further on)"
-    if "complex" in str(new.dtype) and new.block == 1:
-        return old.text, f"{new.text} (differs at element {at // 2})"
-    if new.block == 1:
-        return f"{old.numbers[at]:.6g} at element {at}", f"{new.numbers[at]:.6g} at element {at}"
-    return old.text, f"{new.text} (differs among elements {at * new.block}–{(at + 1) * new.block - 1})"
 
 
 def _with_type(value: Value) -> str:

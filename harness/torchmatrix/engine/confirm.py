@@ -11,7 +11,7 @@ from torchmatrix.engine.targets import Target
 from torchmatrix.engine.trial import Trial
 from torchmatrix.grid import Cell
 
-# glibc then fills new memory with this byte's complement, so that what is uninitialised can't be the same garbage twice.
+# glibc then fills new memory with this byte's complement, so that it can't hold the same garbage twice.
 # Its thread cache would skip that. The other tunable is one that old torch builds need, and that this would replace.
 _OTHER_GARBAGE = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.rtld.execstack=2"}
 
@@ -52,12 +52,12 @@ def confirm(
     return [forget(cell, unstable[trial]) for (_, trial), cell in cells.items()]
 
 
-def control_of(trial: Trial, *, clocks: bool = True) -> Trial:
+def control_of(trial: Trial) -> Trial:
     """The trial with its last bits, its clocks and its uninitialised memory disturbed. Its status means nothing."""
     return replace(
         trial,
         isolation="fresh",
-        instruments={"control": {"clocks": clocks}, **trial.instruments},
+        instruments={"control": {}, **trial.instruments},
         variables={**trial.variables, **_OTHER_GARBAGE},
     )
 

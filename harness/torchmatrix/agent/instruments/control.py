@@ -15,6 +15,7 @@ from typing import Any, Callable, Iterator
 
 from ..cell import Cell
 from . import reading
+from .wrapping import wrap, wrap_draws
 
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time")
 _LEAP = 3661.7  # seconds: enough to move the hours, the minutes and the tenths
@@ -23,8 +24,7 @@ _MOST_NODES = 5000
 
 
 def start(cell: Cell, options: dict[str, Any]) -> None:
-    if options.get("clocks"):
-        _make_clocks_leap(cell.layout.work)
+    _make_clocks_leap(cell.layout.work)
     cell.hooks.after("numpy", lambda numpy: _soil_arrays(numpy, cell.layout.work))
     cell.hooks.after("torch", _nudge_torch)
 
@@ -62,35 +62,26 @@ def _make_clocks_leap(work: str) -> None:
 
 
 def _nudge_torch(torch: Any) -> None:
-    turns = itertools.count()
+    passes = itertools.count()
 
-    def nudge(tensor: Any) -> Any:
-        """Some elements up and some down, in place, unseen by autograd, and with no use of the random stream."""
-        with contextlib.suppress(Exception):
-            if reading.is_tensor(tensor) and str(tensor.dtype) in _NUDGES and tensor.is_contiguous():
-                flat, step, turn = tensor.data.view(-1), _NUDGES[str(tensor.dtype)], next(turns)
-                flat[turn % 2 :: 2].mul_(1 + step)
-                flat[1 - turn % 2 :: 2].mul_(1 - step)
-        return tensor
-
-    def drawing(draw: Callable[..., Any]) -> Callable[..., Any]:
-        return functools.wraps(draw)(lambda *arguments, **options: nudge(draw(*arguments, **options)))
-
-    for name in ("uniform_", "normal_"):
-        setattr(torch.Tensor, name, drawing(getattr(torch.Tensor, name)))
-    for name in ("rand", "randn", "rand_like", "randn_like"):
-        setattr(torch, name, drawing(getattr(torch, name)))
-        with contextlib.suppress(AttributeError):  # so that TorchScript still knows it
-            torch.jit._register_builtin(getattr(torch, name), "aten::" + name)
-    backward = torch.Tensor.backward
-
-    @functools.wraps(backward)
-    def nudged_backward(loss: Any, *arguments: Any, **options: Any) -> Any:
+    def nudged_backward(backward: Callable[..., Any], loss: Any, *arguments: Any, **options: Any) -> Any:
+        direction = (-1) ** next(passes)  # so that nudges do not add up to a drift
         for weight in _leaves(loss):
-            nudge(weight)
+            _nudge(weight, direction)
         return backward(loss, *arguments, **options)
 
-    torch.Tensor.backward = nudged_backward
+    wrap(torch.Tensor, "backward", nudged_backward)
+    wrap_draws(torch, lambda draw, *arguments, **options: _nudge(draw(*arguments, **options)))
+
+
+def _nudge(tensor: Any, direction: int = 1) -> Any:
+    """Some elements up and some down, in place, unseen by autograd, and with no use of the random stream."""
+    with contextlib.suppress(Exception):
+        if reading.is_tensor(tensor) and str(tensor.dtype) in _NUDGES and tensor.is_contiguous():
+            flat, step = tensor.data.view(-1), direction * _NUDGES[str(tensor.dtype)]
+            flat[::2].mul_(1 + step)
+            flat[1::2].mul_(1 - step)
+    return tensor
 
 
 def _leaves(loss: Any) -> Iterator[Any]:

@@ -8,12 +8,15 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import os
 import sys
 from typing import Any, Iterator, Mapping, NamedTuple
 
 from . import elements, wording
 
 _MOST_ELEMENTS = 1 << 28
+_FOLDER = os.getcwd() + os.sep  # this module is imported by the cell, before the script runs
+_MOST_PARTS = 1000
 _MOST_ITEMS = 64
 _MOST_NUMBERS = 100_000
 _DEEPEST = 4
@@ -27,18 +30,23 @@ class Found(NamedTuple):
     within: str | None = None
 
 
-def walk(namespace: Mapping[str, Any]) -> Iterator[Found]:
-    """Each variable, with the gradients, parameters and items that it leads to."""
-    for name, thing in list(namespace.items()):
-        if type(name) is str and name != "_" and not name.startswith(("__", ".")):
-            with contextlib.suppress(Exception):
-                yield from _walk(Found(name, thing), _DEEPEST)
+def walk(namespace: Mapping[str, Any], optimizers: bool = False) -> Iterator[Found]:
+    """Each variable, with the gradients, parameters, items and attributes that it leads to."""
+    variables = [Found(name, thing) for name, thing in list(namespace.items()) if _is_a_name(name)]
+    for found in variables:
+        with contextlib.suppress(Exception):
+            yield from itertools.islice(_walk(found, _DEEPEST), _MOST_PARTS)
+    for name, thing, _ in variables if optimizers else ():
+        if _is(thing, "torch.optim", "Optimizer"):  # its weights may be in no other variable of this scope
+            for number, group in enumerate(_attributes(thing).get("param_groups", ())):
+                for position, weight in enumerate(group["params"]):
+                    yield Found(f"{name}.param_groups[{number}]['params'][{position}]", weight)
 
 
 def read(found: Found) -> dict[str, Any] | None:
     """The fields of the host's `Value`, or None for what is not compared."""
     try:
-        with _plain_torch():
+        with plain_torch():
             record = _read(found.thing)
     except Exception:  # every release has tensors that refuse to be read: nested, uninitialised, freed
         return None
@@ -51,9 +59,13 @@ def is_tensor(thing: Any) -> bool:
 
 
 def is_large(thing: Any) -> bool:
-    with contextlib.suppress(Exception), _plain_torch():
+    with contextlib.suppress(Exception), plain_torch():
         return (is_tensor(thing) or _is(thing, "numpy", "ndarray")) and elements.size_of(thing.shape) > 1 << 20
     return False
+
+
+def _is_a_name(name: Any) -> bool:
+    return type(name) is str and name != "_" and not name.startswith(("__", "."))
 
 
 def _walk(found: Found, depth: int) -> Iterator[Found]:
@@ -65,9 +77,12 @@ def _walk(found: Found, depth: int) -> Iterator[Found]:
         return
     yield found
     if is_tensor(thing):
-        with _plain_torch():
+        with plain_torch():
             gradient = [thing.grad] if thing.requires_grad and thing.is_leaf else []
         yield from (Found(name + ".grad", grad, within) for grad in gradient)
+    elif depth and _is_own_object(thing):
+        for key, item in itertools.islice(_attributes(thing).items(), _MOST_ITEMS):
+            yield from () if key.startswith("_") else _walk(Found(f"{name}.{key}", item, within), depth - 1)
     elif depth and not _numbers_in(thing) and not wording.is_incidental(_items(thing)):
         for key, item in _items(thing):
             yield from _walk(Found(f"{name}[{key}]", item, within or name), depth - 1)
@@ -75,12 +90,26 @@ def _walk(found: Found, depth: int) -> Iterator[Found]:
 
 def _members(module: Found, seen: set[int]) -> Iterator[Found]:
     seen.add(id(module.thing))
-    state = object.__getattribute__(module.thing, "__dict__")
+    state = _attributes(module.thing)
     for group in ("_parameters", "_buffers", "_modules"):
         for key, member in list(state[group].items()):
             found = Found(f"{module.name}.{key}", member, module.within)
             if member is not None and id(member) not in seen:
                 yield from _members(found, seen) if group == "_modules" else _walk(found, 0)
+
+
+def _is_own_object(thing: Any) -> bool:
+    """An instance of a plain class that the script or a neighbour defines, such as a trainer."""
+    module = sys.modules.get(type(thing).__module__)
+    file = vars(module).get("__file__") if type(module) is type(sys) else None
+    return str(file).startswith(_FOLDER) and not issubclass(type(thing), (type, dict, *_SEQUENCES))
+
+
+def _attributes(thing: Any) -> dict[str, Any]:
+    try:
+        return dict(object.__getattribute__(thing, "__dict__"))
+    except AttributeError:  # it has slots
+        return {}
 
 
 def _items(thing: Any) -> list[tuple[str, Any]]:
@@ -192,7 +221,7 @@ def _flat_tensor(piece: Any) -> Any:
 
 
 @contextlib.contextmanager
-def _plain_torch() -> Iterator[None]:
+def plain_torch() -> Iterator[None]:
     """Past any mode that the script has left switched on."""
     with contextlib.ExitStack() as stack:
         for guard in _guards(sys.modules.get("torch._C")):

@@ -1,0 +1,57 @@
+"""Putting our own code around torch's functions, without torch's noticing."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import types
+from typing import Any, Callable
+
+_DRAWING_FUNCTIONS = ("rand", "randn", "rand_like", "randn_like", "randint", "randint_like", "randperm")
+_DRAWING_METHODS = ("uniform_", "normal_")
+
+
+class _Wrapper:
+    """Equal to the function that it wraps, since torch keeps tables of its own functions, as for `with device:`."""
+
+    def __init__(self, original: Any, around: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, original, updated=())
+        self._original, self._around = original, around
+
+    def __call__(*arguments: Any, **options: Any) -> Any:  # a keyword may be called `self`
+        self = arguments[0]
+        return self._around(self._original, *arguments[1:], **options)
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else types.MethodType(self, instance)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or bool(self._original == other)
+
+    def __hash__(self) -> int:
+        return hash(self._original)
+
+    def __reduce__(self) -> str:
+        return str(self._original.__name__)
+
+
+def wrap(owner: Any, name: str, around: Callable[..., Any]) -> None:
+    """Make calls of a function or a method, if this release has it, go to `around(original, ...)`."""
+    if not hasattr(owner, name):
+        return
+    wrapper = _Wrapper(getattr(owner, name), around)
+    setattr(owner, name, wrapper)
+    if owner is sys.modules.get("torch"):
+        wrapper.__module__ = "torch"
+        # TorchScript knows operators by identity, and would otherwise try to compile the wrapper.
+        script = sys.modules.get("torch.jit._builtins") or sys.modules.get("torch.jit")
+        if hasattr(script, "_register_builtin"):
+            script._register_builtin(wrapper, "aten::" + name)  # type: ignore[union-attr]
+
+
+def wrap_draws(torch: Any, around: Callable[..., Any]) -> None:
+    """Wrap the functions that return random numbers and nothing else."""
+    for name in _DRAWING_FUNCTIONS:
+        wrap(torch, name, around)
+    for name in _DRAWING_METHODS:
+        wrap(torch.Tensor, name, around)
