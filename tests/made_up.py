@@ -5,6 +5,7 @@ import hashlib
 from torchmatrix.grid import Cell, Column, Row
 from torchmatrix.outcome import Raised
 from torchmatrix.results.model import Run, assemble
+from torchmatrix.value import Value
 
 RELEASES = ("1.6.0", "1.13.1", "2.1.2", "2.6.0")
 _STATUSES = {".": "pass", "w": "wrong", "e": "error", "c": "crash", "-": "skip", "?": "unavailable"}
@@ -30,6 +31,10 @@ def cell(case, torch, letter=".", **fields):
     elif letter.isupper() or letter == "!":
         defaults |= {"verdict": "unexpected", "expected": "error" if letter == "!" else "pass"}
     return Cell(case=case, torch=torch, status=status, **defaults | fields)
+
+
+def loss(number):
+    return {"loss": Value(type="number", text=str(number), numbers=(number,), scale=number)}
 
 
 def results(grid, day=1, *, rows=(), columns=(), cells=(), releases=RELEASES, **run):

@@ -57,7 +57,7 @@ jobs:
           overwrite: true
           path: |
             reports/night
-            !reports/night/plan.json
+            !reports/night/*.json
 
   # This job runs no case, and takes only data from the jobs that did.
   conclude:

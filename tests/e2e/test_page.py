@@ -4,14 +4,13 @@ import os
 import random
 from urllib.parse import urlencode
 
-import msgspec
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import made_up
 from conftest import needs
 from made_up import cell, column, results, row
-from torchmatrix.grid import Change, Known
+from torchmatrix.grid import Known
 from torchmatrix.outcome import Frame, Raised, Warned
 from torchmatrix.report.publish import publish
 from torchmatrix.units import MB
@@ -186,20 +185,17 @@ def test_the_upgrade_view_sorts_what_differs_between_any_two_releases(visit, rep
 
 
 def test_a_changed_value_shows_in_the_grid_the_cell_and_the_upgrade(visit, tmp_path):
-    def change(before, after, was, now):
-        ends = {"before_environment": f"{before}-cpu", "after_environment": f"{after}-cpu"}
-        kind = {"axis": "release", "device": "cpu", "kind": "value", "direction": "changed", "variable": "loss"}
-        return Change(case="train", before=before, after=after, was=was, now=now, **ends, **kind)
+    def upgrade(older, newer):
+        return visit(tmp_path, view="upgrade", **{"from": older, "to": newer}).locator("#silent code")
 
-    plain = results({"train": "...."})
-    changes = (change("1.6.0", "1.13.1", "0.5", "0.7"), change("2.1.2", "2.6.0", "0.7", "0.5"))
-    publish(msgspec.structs.replace(plain, changes=changes), tmp_path)
+    steps = zip(made_up.RELEASES, (0.5, 0.7, 0.7, 0.5), strict=True)
+    publish(results({}, cells=[cell("train", torch, values=made_up.loss(loss)) for torch, loss in steps]), tmp_path)
     page = visit(tmp_path, case="train", env="1.13.1-cpu")
     expect(page.locator(".band b")).to_have_text(["✓", "Δ", "Δ"])
     expect(page.locator(".changes td")).to_have_text(["0.5", "0.7"])
-    visit(tmp_path, view="upgrade", **{"from": "1.6.0", "to": "2.1.2"})
-    expect(page.locator("#silent code")).to_have_text(["loss: 0.5", "loss: 0.7"])
-    assert effects(visit(tmp_path, view="upgrade", **{"from": "1.6.0", "to": "2.6.0"})) == {}
+    expect(upgrade("1.6.0", "2.1.2")).to_have_text(["loss: 0.5", "loss: 0.7"])
+    expect(upgrade("2.1.2", "1.6.0")).to_have_text(["loss: 0.7", "loss: 0.5"])
+    expect(upgrade("1.6.0", "2.6.0")).to_have_count(0)
 
 
 def test_history_charts_each_run(visit, report):

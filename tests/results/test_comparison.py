@@ -1,6 +1,6 @@
 import pytest
 
-from made_up import cell, column, results, row
+from made_up import cell, column, loss, results, row
 from torchmatrix.errors import ExitCode
 from torchmatrix.outcome import Raised, Warned
 from torchmatrix.results.comparison import compare, exit_code
@@ -78,6 +78,11 @@ def test_a_case_is_excused_only_where_its_header_calls_it_unstable():
     assert told(results({"a": ".."}, rows=rows), results({"a": "cc"}, 2, rows=rows)) == [
         ("failing", "1.13.1", "neither")
     ]
+
+
+def test_a_changed_value_is_a_difference():
+    old, new = (results({}, cells=[cell("a", "1.6.0", values=loss(number))]) for number in (0.5, 0.7))
+    assert [(shift.was, shift.now) for shift in compare(old, new).differences] == [("loss: 0.5", "loss: 0.7")]
 
 
 def test_a_new_warning_is_a_difference():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.text import Text
 
 from torchmatrix.report import highlights
+from torchmatrix.report.console import plain
 from torchmatrix.report.terminal import print_blocks
 from torchmatrix.results.comparison import Comparison, Group, Shift
 from torchmatrix.units import count
@@ -23,14 +24,10 @@ def _group_lines(group: Group, stories: Iterable[Sequence[Shift]]) -> Iterator[T
     for shifts in stories:
         first = shifts[0]
         device = "" if first.device == "cpu" else f" ({first.device})"
-        yield _line(f"  {first.case} on {', '.join(shift.environment for shift in shifts)}{device}", "bold")
-        yield _line(f"    was      {first.was or 'not run'}")
-        yield _line(f"    now      {first.now}")
-        yield _line(f"    changed  {highlights.reason(first)}")
-
-
-def _line(words: str, style: str = "") -> Text:
-    return Text("".join(filter(str.isprintable, words)), style)
+        yield plain(f"  {first.case} on {', '.join(shift.environment for shift in shifts)}{device}")
+        yield plain(f"    was      {first.was or 'not run'}")
+        yield plain(f"    now      {first.now}")
+        yield plain(f"    changed  {highlights.reason(first)}")
 
 
 def _totals(comparison: Comparison) -> Iterator[Text]:

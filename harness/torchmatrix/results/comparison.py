@@ -84,7 +84,7 @@ def sightings(results: Results) -> dict[Key, Sighting]:
     conditions = {column.name: _fingerprint(column, results.run) for column in results.environments}
     return {
         key(cell): Sighting(
-            msgspec.structs.replace(cell, traceback="", stdout="", stderr="", location=None, repeats=(), known=None),
+            msgspec.structs.replace(cell, traceback="", stdout="", stderr="", repeats=(), known=None),
             sources[cell.case],
             conditions[cell.environment],
         )

@@ -14,6 +14,7 @@ from torchmatrix.grid import Cell, Change, Row
 from torchmatrix.outcome import Device, Status
 from torchmatrix.report import highlights, summary
 from torchmatrix.report.page.details import ROWS_PER_CHUNK
+from torchmatrix.report.page.values import value_differences
 from torchmatrix.results.comparison import Shift
 from torchmatrix.results.history import History
 from torchmatrix.results.model import Results
@@ -93,6 +94,7 @@ def outline(results: Results, history: History) -> dict[str, object]:
         "rowsPerChunk": ROWS_PER_CHUNK,
         "stories": stories.all,
         "valueChanges": [change for change in results.changes if change.variable],
+        "valueDifferences": value_differences(results),
         "also": {f"{a.name} {b.name}": what_else_differs(a, b) for a, b in itertools.permutations(columns, 2)},
         "directions": _directions(),
         "surprises": [_surprise(*surprise) for surprise in highlights.surprises(results, history)],

@@ -75,7 +75,7 @@ function upgradeReport(from, to) {
 function effect(line, from, to) {
   const [was, now] = [line.stories[from.position], line.stories[to.position]];
   const way = data.directions[`${line.row.correct} ${was.status} ${now.status}`];
-  const values = netValueChanges(line, from, to);
+  const values = valueDifferences(line, from, to);
   const warnings = Object.keys(now.warnings).filter((name) => !Object.hasOwn(was.warnings, name));
   const item = (effect, pairs = [[was.text, now.text], ...values]) => ({ effect, line, pairs });
   if (way === "regression") return item(["pass", "wrong"].includes(now.status) ? "silent" : "breaks");
@@ -92,17 +92,9 @@ function effect(line, from, to) {
   );
 }
 
-/** For each variable, its value before the first change on the way and after the last, unless it came back. */
-function netValueChanges(line, from, to) {
-  const [low, high] = [from.position, to.position].sort((a, b) => a - b);
-  const onTheWay = line.valueChanges.filter((change) => {
-    const { position } = columnsByName.get(change.after_environment);
-    return change.axis === "release" && position > low && position <= high;
-  });
-  return [...Map.groupBy(onTheWay, (change) => change.variable)]
-    .filter(([, changes]) => changes.length === 1 || changes[0].was !== changes.at(-1).now)
-    .map(([name, changes]) => [`${name}: ${changes[0].was}`, `${name}: ${changes.at(-1).now}`])
-    .map((pair) => (from.position < to.position ? pair : pair.reverse()));
+function valueDifferences({ row, device }, from, to) {
+  const between = (older, newer) => data.valueDifferences[`${row.id} ${device} ${older.name} ${newer.name}`];
+  return between(from, to) ?? between(to, from)?.map((pair) => pair.toReversed()) ?? [];
 }
 
 function effectItem({ effect, line, pairs }, from, to) {
