@@ -1,0 +1,125 @@
+"""The search for the release at which behaviour changed. It decides what to run next, and runs nothing itself.
+
+Behaviour may change many times in a range, so the search does not sort releases into good and bad. It keeps every
+cell that it has seen, and each time splits the gap between the two neighbours whose difference matters most.
+"""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from torchmatrix import releases
+from torchmatrix.analysis.changes import differences
+from torchmatrix.analysis.signature import agree
+from torchmatrix.grid import Cell
+
+_MOST_FLAKY = 3
+
+
+class Contrast(IntEnum):
+    """How two cells differ, from what matters least to what matters most."""
+
+    NONE = 0
+    WORDING = 1
+    VALUE = 2
+    FAILURE = 3
+    """Both fail, but not in the same way."""
+    PASSING = 4
+    """Only one passes."""
+
+
+class Boundary(NamedTuple):
+    before: Cell
+    after: Cell
+
+
+def contrast(before: Cell, after: Cell) -> Contrast:
+    """One type of exception from one line is one failure, however it is worded."""
+    if before.failed != after.failed:
+        return Contrast.PASSING
+    if not before.failed:
+        return Contrast.VALUE if changed_variables(before, after) else Contrast.NONE
+    kinds = {difference.kind for difference in differences(before, after)}
+    moved = before.exception and after.exception and before.location != after.location
+    if kinds & {"status", "exception"} or ("message" in kinds and (moved or not before.exception)):
+        return Contrast.FAILURE
+    return Contrast.NONE if agree(before, after) else Contrast.WORDING
+
+
+def changed_variables(before: Cell, after: Cell) -> list[str]:
+    return list(dict.fromkeys(found.variable for found in differences(before, after) if found.variable))
+
+
+@dataclass
+class Search:
+    run: Callable[[str], Cell]
+    cost: Callable[[str], int]
+    """The bytes to download before a release can run."""
+    seen: dict[str, Cell] = field(default_factory=dict)
+    following: frozenset[str] = frozenset()
+    """The variables in which the ends differ, if both pass. A release that fails then has nothing to show."""
+
+    def start(self, candidates: Sequence[str]) -> Boundary | None:
+        """Run the ends of the range, moving inwards past releases that tell nothing. None if there aren't two."""
+        first = self._first_telling(candidates)
+        last = self._first_telling(reversed(candidates))
+        if first is None or last is None or first is last:
+            return None
+        if contrast(first, last) is Contrast.VALUE:
+            self.following = frozenset(changed_variables(first, last))
+        return Boundary(first, last)
+
+    def narrow(self, candidates: Sequence[str]) -> Boundary | None:
+        """Close in until no candidate is left inside the boundary. Call it again to go on with more candidates."""
+        while boundary := max(reversed(self.boundaries()), key=self._weight, default=None):
+            inside = [release for release in between(boundary, candidates) if release not in self.seen]
+            if not inside or self.too_flaky:
+                break
+            release = self._choose(inside)
+            self.seen[release] = self.run(release)
+        return boundary
+
+    def boundaries(self) -> list[Boundary]:
+        """Every change seen so far, oldest first."""
+        telling = [cell for cell in self.cells if self.tells(cell)]
+        return list(filter(self._weight, itertools.starmap(Boundary, itertools.pairwise(telling))))
+
+    def tells(self, cell: Cell) -> bool:
+        return cell.tested and cell.verdict != "flaky" and not (self.following and cell.failed)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [self.seen[release] for release in sorted(self.seen, key=releases.order)]
+
+    @property
+    def too_flaky(self) -> bool:
+        """Whether to stop, rather than install every release for a script that won't repeat itself."""
+        return sum(cell.verdict == "flaky" for cell in self.seen.values()) >= _MOST_FLAKY
+
+    def _weight(self, boundary: Boundary) -> Contrast:
+        if self.following:
+            return Contrast.VALUE if self.following & set(changed_variables(*boundary)) else Contrast.NONE
+        return contrast(*boundary)
+
+    def _first_telling(self, candidates: Iterable[str]) -> Cell | None:
+        for release in candidates:
+            if release not in self.seen and not self.too_flaky:
+                self.seen[release] = self.run(release)
+            if release in self.seen and self.tells(self.seen[release]):
+                return self.seen[release]
+        return None
+
+    def _choose(self, inside: Sequence[str]) -> str:
+        """The free release nearest the middle; if none is free, the cheapest of the middle third."""
+        costs = {release: self.cost(release) for release in inside}
+        central = [inside[i] for i in sorted(range(len(inside)), key=lambda i: abs(2 * i + 1 - len(inside)))]
+        free = [release for release in central if not costs[release]]
+        return free[0] if free else min(central[: len(inside) // 3 or 1], key=costs.__getitem__)
+
+
+def between(boundary: Boundary, candidates: Iterable[str]) -> list[str]:
+    """The candidates strictly inside a boundary, oldest first."""
+    low, high = (releases.order(cell.torch) for cell in boundary)
+    return sorted({release for release in candidates if low < releases.order(release) < high}, key=releases.order)

@@ -1,0 +1,41 @@
+"""What a smaller script must still do on one release."""
+
+import re
+from dataclasses import dataclass
+
+from torchmatrix.analysis.signature import Signature, agree, normalise, signature
+from torchmatrix.analysis.values import shifts
+from torchmatrix.outcome import Outcome
+
+# TorchScript's messages quote the script, between a line that says where and a blank one.
+_QUOTATION = re.compile(r'^ *(?:File "[^"\n]*", line \d+|at \S+:\d+:\d+).*\n(?:.+\n?)*', re.M)
+
+
+@dataclass(frozen=True)
+class Goal:
+    original: Outcome
+    variable: str | None = None
+    """A variable that must keep its value."""
+    steady: bool = True
+    """Whether the numbers in the message are the same on every run."""
+
+    def met_by(self, outcome: Outcome) -> bool:
+        original = self.original
+        if not (_signature(outcome) == _signature(original) if self.steady else agree(outcome, original)):
+            return False
+        if original.status == "wrong":  # one false assertion has the signature of any other
+            return _failing_line(outcome) == _failing_line(original)
+        kept = {name: value for name, value in original.values.items() if (value.within or name) == self.variable}
+        read = all(name in outcome.values and outcome.values[name].known >= kept[name].known for name in kept)
+        return read and not any(shifts(kept, outcome.values))
+
+
+def _signature(outcome: Outcome) -> Signature:
+    found = signature(outcome)
+    if found.type and outcome.exception:
+        return found._replace(message=normalise(_QUOTATION.sub("", outcome.exception.message)))
+    return found
+
+
+def _failing_line(outcome: Outcome) -> str:
+    return outcome.location.code if outcome.location else ""
