@@ -7,11 +7,11 @@ from torchmatrix import releases
 from torchmatrix.analysis.bisection import Search, between
 from torchmatrix.analysis.verdict import misfit
 from torchmatrix.case.model import Case
+from torchmatrix.engine.inquiry import confirmed, only_trial
 from torchmatrix.engine.lab import Lab
 from torchmatrix.engine.run import describe_run, row_of
 from torchmatrix.engine.targets import Target, target_of
 from torchmatrix.engine.trial import Trial, cell_of, outcome_of
-from torchmatrix.engine.twice import only_trial, run_twice
 from torchmatrix.environment.model import Environment
 from torchmatrix.environment.selection import select
 from torchmatrix.environment.store import NoRoomError
@@ -89,7 +89,7 @@ class _Bench:
             return target.column, cell_of(self.trial, target.column, outcome)
         download = store.cost(lock)[0] if lock else 0
         try:
-            result = run_twice(self._lab, self.trial, target)
+            [result] = confirmed(self._lab, self.trial, [target])
         except NoRoomError as error:
             return target.column, cell_of(self.trial, target.column, outcome_of(error))
         self.downloaded += download if lock and store.find(lock) else 0

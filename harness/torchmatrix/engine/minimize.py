@@ -16,11 +16,11 @@ from torchmatrix.analysis.reduction.script import Script
 from torchmatrix.analysis.signature import describe, signature
 from torchmatrix.case.header import find_block
 from torchmatrix.case.model import Case
+from torchmatrix.engine.inquiry import confirmed, only_trial
 from torchmatrix.engine.lab import Lab
 from torchmatrix.engine.site import Site, open_site
 from torchmatrix.engine.targets import Target
 from torchmatrix.engine.trial import Trial, cell_of, job_for, observe
-from torchmatrix.engine.twice import only_trial, run_twice
 from torchmatrix.errors import InputError, NoAnswerError, UnavailableError
 from torchmatrix.grid import Cell, Column
 from torchmatrix.outcome import Outcome
@@ -37,20 +37,20 @@ _QUIET_SECONDS = 10
 
 def minimize(lab: Lab, case: Case, arguments: tuple[str, ...] = ()) -> Minimized:
     started = time.monotonic()
-    only_trial(case, lab.settings, arguments)
+    only_trial(case, lab.settings, arguments)  # a Lua script is refused as such, not as bad Python
     trial = only_trial(_as_plain_script(case), lab.settings, arguments)
-    targets = sorted(lab.targets(), key=lambda target: target.column.order)
+    targets = lab.targets()
     _check_harmless(lab, trial.case, targets)
-    cells = [_baseline(*run_twice(lab, trial, target)) for target in targets]
+    cells = list(itertools.starmap(_baseline, confirmed(lab, trial, targets)))
     variable = _variable_to_keep(case, cells)
-    with _open_judges(lab, trial, targets, [Goal(cell, variable) for cell in cells]) as judges:
+    with _open_judges(lab, trial, targets, {cell.environment: Goal(cell, variable) for cell in cells}) as judges:
         jury = _Jury(lab, judges, _dependency_block(case))
-        source, confirmed = jury.shrink(trial.case.source)
+        source, kept = jury.shrink(trial.case.source)
         standalone = all(judge.accepts(source, alone=True) for judge in judges)
     return Minimized(
         original=case.source,
         source=source,
-        cells=confirmed,
+        cells=kept,
         variable=variable,
         standalone=standalone,
         candidates=jury.candidates,
@@ -147,14 +147,14 @@ class _Jury:
 
 
 @contextmanager
-def _open_judges(lab: Lab, trial: Trial, targets: Sequence[Target], goals: Sequence[Goal]) -> Iterator[list[_Judge]]:
+def _open_judges(lab: Lab, trial: Trial, targets: Sequence[Target], goals: dict[str, Goal]) -> Iterator[list[_Judge]]:
     with ExitStack() as stack:
         judges = []
-        for target, goal in zip(targets, goals, strict=True):
+        for target in targets:
             site = stack.enter_context(open_site(lab, target))
-            judges.append(_Judge(site, stack.enter_context(closing(site.runner())), trial, goal))
+            judges.append(_Judge(site, stack.enter_context(closing(site.runner())), trial, goals[site.column.name]))
             judges[-1].warm_up()
-        yield judges
+        yield sorted(judges, key=lambda judge: judge.site.column.order)
 
 
 def _as_plain_script(case: Case) -> Case:

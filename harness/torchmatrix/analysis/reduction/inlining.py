@@ -28,7 +28,7 @@ def parameters(script: Script) -> Iterator[Edit]:
         declared, defaults = function.args.args, _defaults(function)
         for parameter in _parameters(function):
             default = defaults.get(parameter.arg)
-            edit = [script.remove_item(parameter, declared, default and script.end(default))]
+            edit = [script.remove_item(parameter, declared, script.end(default or parameter))]
             given = [_arguments(function, call).get(parameter.arg) for call in callers]
             for call, argument in zip(callers, given, strict=True):
                 edit += [script.remove_item(argument, [*call.args, *call.keywords])] if argument else []

@@ -103,6 +103,8 @@ def _first_turn(script: Script, loop: ast.For) -> Iterator[str]:
     match source:
         case ast.Call(func=ast.Name(id="range"), args=[_, *rest] as bounds):
             yield f"{script.code(target)} = {script.code(bounds[0]) if rest else 0}"
+        case ast.List(elts=[first, *_]) | ast.Tuple(elts=[first, *_]):
+            yield f"{script.code(target)} = {script.code(first)}"
         case _:
             yield f"{ast.unparse(target).strip('()')} = next(iter({script.code(source)}))"
 

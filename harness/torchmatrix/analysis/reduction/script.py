@@ -94,7 +94,8 @@ class Script:
     def operand(self, node: ast.expr) -> str:
         """An expression's code, fit to stand inside another."""
         code = self.code(node)
-        return code if isinstance(node, _ATOMS) or (code.startswith("(") and isinstance(node, ast.Tuple)) else f"({code})"
+        enclosed = isinstance(node, _ATOMS) or (isinstance(node, ast.Tuple) and code.startswith("("))
+        return code if enclosed else f"({code})"
 
     def replace(self, node: Located, text: str) -> Splice:
         return Splice(self.start(node), self.end(node), text)
