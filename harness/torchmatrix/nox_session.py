@@ -11,7 +11,7 @@ def add_nox_session(*arguments: str, name: str = "matrix") -> None:
         """Run code on many torch releases."""
         (options, theirs), (more_options, more) = _split(list(arguments)), _split(session.posargs)
         words = [*options, *more_options, *(["--", *theirs, *more] if theirs or more else [])]
-        session.run(sys.executable, "-P", "-m", "torchmatrix", "run", *words, external=True)
+        session.run(sys.executable, "-P", "-m", "torchmatrix", "run", *words, external=True, stderr=None)
 
     nox.session(name=name, python=False)(matrix)
 

@@ -1,5 +1,6 @@
 import pytest
 
+import made_up
 from forge import serving
 from torchmatrix.config import Settings
 from torchmatrix.engine.shard import cut
@@ -7,7 +8,8 @@ from torchmatrix.engine.targets import registry_for, targets_for
 from torchmatrix.environment.store import Store
 from torchmatrix.errors import InputError
 from torchmatrix.nightly.parts import run_part
-from torchmatrix.nightly.plan import DISK, read_plan, shards_needed, start_night
+from torchmatrix.nightly.plan import DISK, TIMES, read_plan, shards_needed, start_night
+from torchmatrix.results import storage
 from torchmatrix.units import GB, parse_size
 
 
@@ -36,3 +38,15 @@ def test_an_index_that_is_down_costs_a_note_and_not_the_night(tmp_path, monkeypa
     assert read_plan(tmp_path) == plan
     with pytest.raises(InputError, match="Its parts are: shard-1, cuda"):
         run_part(plan, "shard-2", tmp_path)
+
+
+def test_the_last_results_travel_with_the_plan_as_its_times_unless_they_are_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("TORCHMATRIX_HOME", str(tmp_path / "store"))
+    last, times = storage.encode(made_up.results({"a": ".."})), tmp_path / "night" / TIMES
+    with serving() as forge:
+        settings = Settings(torch="1.6,1.13", wheel_index=f"{forge.address}/down")
+        (tmp_path / storage.NAME).write_bytes(last)
+        start_night(settings, tmp_path, gpu=False)
+        assert times.read_bytes() == last
+        (tmp_path / storage.NAME).write_bytes(last[:100])
+        assert start_night(settings, tmp_path, gpu=False).parts and not times.exists()

@@ -51,7 +51,8 @@ class CaseFile(pytest.File):
 
 class CellItem(pytest.Item):
     def __init__(self, *, matrix: "Matrix", target: Target, trial: Trial, **node: Any) -> None:
-        super().__init__(**node)
+        # Left to itself, pytest 9.2 builds an id that does not equal the one that --lf parses from its cache.
+        super().__init__(nodeid=f"{node['parent'].nodeid}::{node['name']}", **node)
         self._bench, self.target, self.trial = matrix.bench, target, trial
         self.measured: tuple[Column, Cell] | None = None
 
