@@ -16,7 +16,7 @@ from .launchers import IMPORT_PATIENCE, Launchers
 from .layout import Layout
 from .link import Link
 
-_TICK = 0.05
+_TICK, _CENSUS = 0.05, 0.4
 _KEPT = 8000  # bytes of each stream's start, and of its end
 
 
@@ -58,6 +58,8 @@ class Watch:
         self._began = self._heard = time.monotonic()
         self._pid = 0
         self._limit: str | None = None
+        self._members: list[int] = []
+        self._counted = 0.0
 
     def run(self, launcher: Link, fresh: bool) -> dict[str, Any]:
         """Start the cell, and return how it ended once it and all its descendants have gone."""
@@ -113,7 +115,7 @@ class Watch:
         return status if pid else None
 
     def _broken_limit(self) -> str | None:
-        if processes.exceeds_memory(processes.descendants(self._launchers.pids), self._job["memory"]):
+        if processes.exceeds_memory(self._family(), self._job["memory"]):
             return None if self._layout.reported().get("capturing") else "oom"
         if self._events.pass_on():
             self._heard = time.monotonic()
@@ -129,6 +131,12 @@ class Watch:
             os.kill(self._pid, SHOW_STACK)
             time.sleep(0.1)
         return "timeout"
+
+    def _family(self) -> list[int]:
+        """The cell's processes. Finding them can mean reading all of /proc, so it is done less often than weighing."""
+        if time.monotonic() - self._counted > _CENSUS:
+            self._members, self._counted = processes.descendants(self._launchers.pids), time.monotonic()
+        return self._members
 
     def _kill(self) -> None:
         if self._pid:
