@@ -115,8 +115,9 @@ class Watch:
         return status if pid else None
 
     def _broken_limit(self) -> str | None:
-        if processes.exceeds_memory(self._family(), self._job["memory"]):
-            return None if self._layout.reported().get("capturing") else "oom"
+        # A capture's fork may count twice, and may have ended while it was being weighed.
+        if self._too_large() and not self._layout.reported().get("capturing") and self._too_large():
+            return "oom"
         if self._events.pass_on():
             self._heard = time.monotonic()
         overtime = time.monotonic() - self._heard - max(self._job["timeout"], self._events.patience)
@@ -131,6 +132,9 @@ class Watch:
             os.kill(self._pid, SHOW_STACK)
             time.sleep(0.1)
         return "timeout"
+
+    def _too_large(self) -> bool:
+        return processes.exceeds_memory(self._family(), self._job["memory"])
 
     def _family(self) -> list[int]:
         """The cell's processes. Finding them can mean reading all of /proc, so it is done less often than weighing."""

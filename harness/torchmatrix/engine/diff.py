@@ -21,12 +21,13 @@ from torchmatrix.analysis.signature import describe, signature
 from torchmatrix.analysis.verdict import misfit
 from torchmatrix.case.model import Case
 from torchmatrix.engine.confirm import control_of
+from torchmatrix.engine.inquiry import only_trial
 from torchmatrix.engine.lab import Lab
+from torchmatrix.engine.measure import measure
 from torchmatrix.engine.schedule import Task, schedule
 from torchmatrix.engine.site import Site
 from torchmatrix.engine.targets import Target, targets_for
 from torchmatrix.engine.trial import Trial, job_for, observe
-from torchmatrix.engine.twice import only_trial, run_twice
 from torchmatrix.errors import InputError, UnavailableError
 from torchmatrix.grid import Column
 from torchmatrix.outcome import Outcome
@@ -98,12 +99,14 @@ def _first_to_fail(*runs: _Run) -> _Run:
 
 def _confirm_endings(lab: Lab, trial: Trial, targets: list[Target], runs: list[_Run]) -> None:
     """Make sure that it was neither chance nor the tracing that ended them differently."""
-    for run, (column, cell) in zip(runs, run_twice(lab, trial, targets), strict=True):
-        if cell.verdict == "flaky" or _ending(cell) != _ending(run.outcome):
-            seen = " and in ".join(dict.fromkeys(map(describe, (run.outcome, cell, *cell.repeats))))
+    plain = measure(lab, {target: [trial] for target in targets})
+    if plain.interrupted:
+        raise KeyboardInterrupt
+    for target, run in zip(targets, runs, strict=True):
+        if _ending(cell := plain.cell(target, trial)) != _ending(run.outcome):
             raise UnavailableError(
-                f"On {column.torch} the script ended in {seen}, so no line can be blamed. It is flaky there, or "
-                "tracing disturbs it: see what `torchmatrix run` says."
+                f"On {run.column.torch} the script ended in `{describe(run.outcome)}` when traced and in "
+                f"`{describe(cell)}` when not, so no line can be blamed. See whether `torchmatrix run` finds it flaky."
             )
 
 

@@ -41,8 +41,7 @@ def sketched(numpy: Any, arrays: Iterable[Any], size: int) -> dict[str, Any]:
         head += array[: _SHOWN - len(head)].tolist()
         if array.dtype.kind in "fc":
             odd = numpy.flatnonzero(~numpy.isfinite(array))
-            signs = numpy.nan_to_num(numpy.sign(array[odd].real))
-            exact.update(((odd + start) * 3 + signs.astype("int64")).tobytes())
+            exact.update(((odd + start) * 3 + (array[odd].real > 0) - (array[odd].real < 0)).tobytes())
             real = (array.real + array.imag * math.e if array.dtype.kind == "c" else array).astype("float64")
             real[odd] = 0
         else:
@@ -50,14 +49,14 @@ def sketched(numpy: Any, arrays: Iterable[Any], size: int) -> dict[str, Any]:
             real = array.astype("float64")
         scale = max(scale, float(abs(real).max()))
         real *= _weights(numpy)[start % _PERIOD :][: len(real)]
-        for number in range(start // block, (start + len(real) - 1) // block + 1):
-            sums[number] += real[max(number * block - start, 0) : (number + 1) * block - start].sum()
+        edges = numpy.arange(-(start % block), len(real), block).clip(0, None)
+        sums[start // block :][: len(edges)] += numpy.add.reduceat(real, edges)
         start += len(real)
     untouched = exact.digest() == hashlib.sha256().digest()
     return {
         "text": _shown(head, size),
         "exact": "" if untouched else exact.hexdigest()[:16],
-        "numbers": [float(f"{x:.12g}") for x in numpy.nan_to_num(sums).clip(-1e300, 1e300)],
+        "numbers": [float(f"{x:.12g}") for x in numpy.nan_to_num(sums).clip(-1e300, 1e300).tolist()],
         "block": block,
         "scale": scale,
     }

@@ -24,7 +24,7 @@ from . import elements, reading
 from .statements import Statement, statements
 from .wrapping import wrap_draws
 
-_MOST_STEPS, _MOST_REPORTED, _MOST_SECONDS = 4000, 12000, 20
+_MOST_STEPS, _MOST_REPORTED, _MOST_SECONDS = 2000, 6000, 20
 _MOST_VALUES = 1000
 _MOST_DRAWS = 32
 _INLINED = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")  # most have no frame from Python 3.12 on
@@ -198,6 +198,6 @@ def _mark(thing: Any) -> Any:
 def _generator_state() -> str:
     """Of torch's Mersenne Twister alone. What surrounds it in the saved state differs between releases."""
     with contextlib.suppress(Exception), reading.plain_torch():
-        state = bytes(sys.modules["torch"].default_generator.get_state().tolist())
+        state = bytes(sys.modules["torch"].default_generator.get_state().numpy())
         return hashlib.sha256(state[8:12] + state[16:5016]).hexdigest()[:16]
     return ""
