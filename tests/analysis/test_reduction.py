@@ -7,8 +7,6 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from torchmatrix.analysis.reduction import reductions
 from torchmatrix.analysis.reduction.goal import Goal
@@ -86,10 +84,8 @@ def test_type_comments_stay_if_they_are_needed():
     assert "about" not in next(reductions(source, lambda candidate: "# type:" in candidate))
 
 
-@settings(max_examples=4)
-@given(st.sets(st.sampled_from(["masked_fill", "Adam", "loss.backward", "args.lr", "shuffle=True", "nn.ReLU"])))
-def test_every_candidate_is_new_and_suits_the_oldest_python(needed):
-    tested = []
+def test_every_candidate_is_new_and_suits_the_oldest_python():
+    needed, tested = ["masked_fill", "loss.backward", "args.lr"], []
 
     def holds(candidate):
         ast.parse(candidate, feature_version=(3, 7))

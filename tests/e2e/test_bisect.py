@@ -10,6 +10,8 @@ from torchmatrix import files
 
 PINNED = ("1.0.1", "1.6.0", "1.13.1")
 SUBTRACTS_A_MASK = "import torch\n1 - (torch.ones(2) > 0)\n"
+NEEDS_OLD_PYTHON = "import sys\nassert sys.version_info < (3, 8)\n"
+NEEDS_NEW_PYTHON = "from math import isqrt\n"
 SCALES_INTEGERS = """
     import time, torch
     started = time.time()
@@ -56,10 +58,21 @@ def test_a_value_is_followed_and_clocks_and_garbage_are_not(bisect):
 
 def test_a_fix_is_found_without_the_index(bisect, tmp_path):
     with serve(tmp_path) as (address, _):
-        done = bisect("import torch\ntorch.optim.AdamW\n", "--torch", "<1.7", settings=f'wheel-index = "{address}"')
+        done = bisect(NEEDS_NEW_PYTHON, "--torch", "<1.7", settings=f'wheel-index = "{address}"')
     assert done.code == 0
     assert done.stdout.startswith("script.py was fixed between torch 1.0.1 and 1.6.0\n")
     assert "Could not narrow further than the pinned releases: Can't read the list of torch releases" in done.stdout
+
+
+@pytest.mark.parametrize("unpinned", [[], ["1.3.0"]])
+def test_an_answer_is_exact_only_if_the_index_has_nothing_between(bisect, project, unpinned):
+    """This index lists wheels that it does not have."""
+    wheels = [f"torch-{release}-cp37-cp37m-manylinux1_x86_64.whl" for release in (*PINNED, *unpinned)]
+    project.write("../index/torch/index.html", "".join(f'<a href="{wheel}">{wheel}</a>' for wheel in wheels))
+    with serve(project.path / "../index") as (address, _):
+        found = bisect(NEEDS_OLD_PYTHON, "--torch", "<1.7", "--json", settings=f'wheel-index = "{address}"').json
+    assert (found["before"], found["after"], found["tested"]) == ("1.0.1", "1.6.0", ["1.0.1", "1.6.0"])
+    assert (found["exact"], found["stepped_around"]) == (not unpinned, unpinned)
 
 
 def test_ends_that_agree_call_for_a_scan(bisect):
@@ -70,7 +83,7 @@ def test_ends_that_agree_call_for_a_scan(bisect):
 
 def test_a_release_that_cannot_run_the_case_is_stepped_around(bisect):
     header = '# /// script\n# dependencies = ["torch>=1.0,!=1.6.0"]\n# [tool.torchmatrix]\n# ///\n'
-    found = bisect(f"{header}import sys\nassert sys.version_info < (3, 8)\n", "--pinned", "--json").json
+    found = bisect(header + NEEDS_OLD_PYTHON, "--pinned", "--json").json
     assert (found["before"], found["after"], found["exact"]) == ("1.0.1", "1.13.1", False)
     assert (found["tested"], found["stepped_around"]) == (["1.0.1", "1.13.1"], ["1.6.0"])
 

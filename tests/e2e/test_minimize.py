@@ -19,13 +19,12 @@ def minimize(project):
 def test_a_training_script_of_100_lines_becomes_15_or_fewer(minimize, project):
     source = TRAINING.replace(".triu(1).byte()", ".tril()").replace("fill(future,", "fill(1 - (future > 0),")
     assert len(source.splitlines()) == 100
-    done = minimize(source)
-    assert done.code == 0, done.stderr
+    found = minimize(source, "--json").json
     assert len((project.path / "small.py").read_text().splitlines()) <= 15
     assert (project.path / "script.py").read_text() == source
-    cells = project.run("run", "small.py", "--torch", "1.0.1,1.6.0", "--backend", "local", "--json").cells("torch")
-    assert cells["1.0.1"]["status"] == "pass"
-    assert "Subtraction, the `-` operator, with a bool tensor" in cells["1.6.0"]["exception"]["message"]
+    old, new = found["cells"]
+    assert old["status"] == "pass"
+    assert "Subtraction, the `-` operator, with a bool tensor" in new["exception"]["message"]
 
 
 def test_a_silent_change_is_kept(minimize):
@@ -35,7 +34,7 @@ def test_a_silent_change_is_kept(minimize):
 
 def test_a_fork_that_misleads_is_caught(minimize):
     """In a fork torch is imported already, so only a fresh interpreter needs the import."""
-    done = minimize("import sys, torch\n1 / ('torch' not in sys.modules)\n", "--json", torch="1.6.0")
+    done = minimize("import sys, torch\n1 / ('torch' not in sys.modules)\n", "--json", torch="1.0.1")
     assert "Going on without forks" in done.stderr
     assert "import sys, torch\n" in done.json["source"]
     assert [cell["isolation"] for cell in done.json["cells"]] == ["fresh"]
