@@ -113,6 +113,7 @@ class Reporter:
         if "exception" in self._facts:
             self._facts.update(_output_of(report))
 
+    @pytest.hookimpl(optionalhook=True)
     def pytest_warning_recorded(self, warning_message: Any, when: str) -> None:
         warning = {"category": warning_message.category.__name__, "message": str(warning_message.message)[:500]}
         if when == "runtest" and warning not in self._warnings and len(self._warnings) < _MOST_WARNINGS:

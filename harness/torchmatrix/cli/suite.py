@@ -68,8 +68,7 @@ def command(
         )
         part = take_shard(lab, shard)
         out = options.output_folder(lab.settings.out)
-        written = [out, *filter(None, [baseline])]
-        suite = Suite(project=found, arguments=arguments, options=words, baseline=known, written=written)
+        suite = Suite(project=found, arguments=arguments, options=words, baseline=known, baseline_file=baseline)
         results = part.stamp(run_suite(lab, suite, part.targets))
     if baseline and update_baseline and results.run.complete:
         write_baseline(baseline, known := updated(known, results.cells))

@@ -83,7 +83,7 @@ class Provision:
         try:
             self._wheel = self._build_wheel(project.build_requires)
         except BuildError:
-            if project.build_requires or any(project.folder.glob("setup.*[gy]")):
+            if project.build_requires or (project.folder / "setup.py").exists():
                 raise
             return project.static  # an application: it lists what it needs, and names no way to be built
         return metadata_of(self._wheel)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from torchmatrix.analysis.baseline import NOTHING_KNOWN, Baseline, accept
 from torchmatrix.analysis.tally import Tally, cells_of, row_ids
-from torchmatrix.analysis.tracebacks import parse_errors
+from torchmatrix.config import Settings
 from torchmatrix.engine import conditions
 from torchmatrix.engine.known import annotate
 from torchmatrix.engine.lab import Lab
@@ -33,12 +33,14 @@ from torchmatrix.results.model import Results, assemble
 from torchmatrix.runner import pytest
 from torchmatrix.runner.agent import AgentRunner
 from torchmatrix.runner.protocol import Job, Observation, Runner
+from torchmatrix.runner.pytest_arguments import in_the_copy, likely_paths, options_alone, selector
 from torchmatrix.runner.view import View, stage
 
 _ROOM = 16  # times a script's view: a project's folders must be real, or its tests could write through the links
 _RETRIED = (("wrong", "error", "crash", "timeout", "oom"), ("wrong",))
 """The statuses that get a first retry, and a second. Chance mostly shows in assertions, and those are cheap."""
-_LEFTOVERS = ("build/lib*", "build/temp.*", "build/bdist.*", "*.egg-info", "src/*.egg-info")
+_REPORTS = ("runs", "results.json", "index.html", "junit.xml", "summary.md")
+_BUILD_LEFTOVERS = ("build/lib*", "build/temp.*", "build/bdist.*", "*.egg-info", "src/*.egg-info")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +51,7 @@ class Suite:
     options: Sequence[str] = ()
     """Those of the command line that chose the project and its requirements."""
     baseline: Baseline = NOTHING_KNOWN
-    written: Sequence[Path] = ()
-    """What the command itself writes, which is no part of the project even if it lies there."""
+    baseline_file: Path | None = None
 
 
 def run_suite(lab: Lab, suite: Suite, targets: Sequence[Target]) -> Results:
@@ -65,9 +66,9 @@ def run_suite(lab: Lab, suite: Suite, targets: Sequence[Target]) -> Results:
     _refuse_bad_arguments(tallies, work.offers)
     ids = row_ids(tallies)
     cells = accept(suite.baseline, (cell for tally in tallies for cell in cells_of(tally, ids)))
-    paths = work.paths if work.paths is not None else [a for a in work.arguments if _names_a_path(a, suite.project)]
+    paths = work.paths if work.paths is not None else likely_paths(work.arguments, suite.project.folder)
     run = describe_run(lab, started)
-    options = (*suite.options, *run.options, "--", *_without(work.arguments, paths))
+    options = (*suite.options, *run.options, "--", *options_alone(work.arguments, paths))
     run = replace(run, options=options, declared=work.declared())
     return annotate(assemble(run, _rows(ids, work.view, paths), (tally.column for tally in tallies), cells))
 
@@ -76,8 +77,8 @@ class _SuiteWork:
     def __init__(self, lab: Lab, suite: Suite, targets: Sequence[Target]) -> None:
         self._lab, self._project = lab, suite.project
         folder, store = suite.project.folder, lab.store
-        self.arguments = [_relative(argument, folder) for argument in suite.arguments]
-        without = [store.root, *(path.resolve() for path in suite.written), *_leftovers(folder)]
+        self.arguments = [in_the_copy(argument, folder) for argument in suite.arguments]
+        without = [store.root, *_left_out(suite, Path(lab.settings.out))]
         self.view = stage(folder, lab.scratch / "project", without=without, room=_ROOM)
         self._builder = Builder(self.view.tree, folder, store.layers, lab.settings.mirrors, store.cache / "uv")
         self._note = cache(lab.observer.note)
@@ -185,9 +186,10 @@ def _runs_of(observation: Observation) -> list[Outcome]:
 def _failed_build(log: str) -> Outcome:
     if re.search(r"command '\S*(cc|\+\+)' failed: No such file", log):
         return skipped("needs-compiler", "can't install: the project's build needs a compiler on this machine")
-    complaints = re.findall(r"^.*\berror: (?!Failed to build).*", log, re.M)
-    raised = [error.exception for error in parse_errors(log) if error.frames]
-    exception = raised[0] if raised else Raised("", complaints[0] if complaints else "the build failed")
+    own = log.rpartition("error: Failed to build")[0] or log
+    complaints = re.findall(r"^.*\berror: .*", own, re.M) or own.strip().splitlines()[-1:]
+    raised = re.findall(r"^(?:\w+\.)*(\w*(?:Error|Exception)): (.*)", own, re.M)
+    exception = Raised(*raised[-1]) if raised else Raised("", "".join(complaints[:1]))
     return Outcome(status="error", exception=exception, stderr=log[-16000:])
 
 
@@ -210,32 +212,14 @@ def _rows(ids: Sequence[str], view: View, paths: Sequence[str]) -> list[Row]:
     def digest(file: str) -> str:
         return hashlib.sha256(path.read_bytes()).hexdigest() if (path := view.tree / file).is_file() else ""
 
-    def selector(row: str) -> str | None:
-        if row in PHASES:
-            return (os.path.commonpath(paths) or ".") if paths and not any(map(os.path.isabs, paths)) else None
-        return row.partition("[")[0] if re.search(r" at 0x\b|<scratch>|<env>| #\d+$", row) else row
-
-    return [Row(id=row, role="test", path=selector(row), sha256=digest(row.partition("::")[0])) for row in ids]
+    return [Row(id=row, role="test", path=selector(row, paths), sha256=digest(row.partition("::")[0])) for row in ids]
 
 
-def _leftovers(folder: Path) -> list[Path]:
-    """What earlier builds left, which would find its way into the next."""
-    return [path for pattern in _LEFTOVERS for path in folder.glob(pattern)]
-
-
-def _relative(argument: str, folder: Path) -> str:
-    """An absolute path into the checkout must lead to the copy that the tests run in."""
-    return re.sub(rf"(^|=){re.escape(str(folder))}(?:/+|$)(.?)", lambda found: found[1] + (found[2] or "."), argument)
-
-
-def _names_a_path(argument: str, project: Project) -> bool:
-    return os.path.exists(project.folder / argument.partition("::")[0])
-
-
-def _without(arguments: Sequence[str], paths: Sequence[str]) -> list[str]:
-    """pytest's options alone. Of two equal words, the one that follows an option is that option's value."""
-    kept = list(arguments)
-    for path in filter(kept.__contains__, paths):
-        places = [place for place, word in enumerate(kept) if word == path]
-        del kept[min(places, key=lambda place: place > 0 and kept[place - 1].startswith("-"))]
-    return kept
+def _left_out(suite: Suite, out: Path) -> list[Path]:
+    """What earlier builds and runs left in the checkout. In a build, it would be taken for a part of the project."""
+    folder = suite.project.folder
+    found = [path for pattern in _BUILD_LEFTOVERS for path in folder.glob(pattern)]
+    for reports in filter(Path.is_dir, {out.resolve(), folder / Settings().out}):
+        ours = [path for path in reports.iterdir() if path.name in _REPORTS]
+        found += [reports] if len(ours) == len(os.listdir(reports)) else ours if reports == out.resolve() else []
+    return [*found, *([suite.baseline_file.resolve()] if suite.baseline_file else [])]

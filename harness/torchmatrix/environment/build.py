@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -21,6 +22,8 @@ from torchmatrix.environment.project import Metadata
 from torchmatrix.environment.requirements import parse_requirement
 from torchmatrix.environment.tools import Mirrors, ToolError, run_tool
 from torchmatrix.errors import NotApplicableError, UnavailableError
+
+_OUR_SIDE = re.compile("Failed to (resolve|install) requirements from|No space left")
 
 
 class BuildError(Exception):
@@ -58,7 +61,7 @@ class Builder:
         log: list[str] = []
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             copy = Path(scratch, self.checkout.name or "project")
-            shutil.copytree(self.source, copy)
+            shutil.copytree(self.source, copy, symlinks=True)
             self._lend_history(copy)
             command: Sequence[str | Path] = [
                 *("build", copy, "--wheel", "--out-dir", folder, "--no-sources"),
@@ -71,7 +74,7 @@ class Builder:
             except ToolError as error:
                 if error.no_solution:
                     raise NotApplicableError(f"its build tools don't fit: {error}", "dependencies") from error
-                if error.stopped or "build-system.requires" in str(error) or "No space left" in " ".join(log):
+                if error.stopped or _OUR_SIDE.search(" ".join(log)):
                     raise UnavailableError(f"Can't build the project: {error}") from error
                 raise BuildError("\n".join(log).replace(f"{copy}/", "").replace(str(copy), ".")) from error
 

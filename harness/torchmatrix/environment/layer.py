@@ -62,8 +62,9 @@ def companions_of(
     requirements: Sequence[str], installed: Mapping[str, str], target: Sequence[str], mirrors: Mirrors, cache: Path
 ) -> list[str]:
     """The companions that these need, directly or not, whether or not the index has one that fits."""
+    others = {name: version for name, version in installed.items() if name not in COMPANIONS}
     with _explained(requirements), _stand_ins(dict.fromkeys(COMPANIONS, "0")) as pins:
-        resolved = _compile(requirements, installed, target, mirrors, cache, overrides=pins)
+        resolved = _compile(requirements, others, target, mirrors, cache, overrides=pins)
     return sorted(set(COMPANIONS).intersection(map(name_of, resolved)))
 
 

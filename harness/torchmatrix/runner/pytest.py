@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 
+from torchmatrix.analysis.signature import readable
 from torchmatrix.errors import UnavailableError
 from torchmatrix.grid import EXIT, STARTUP
 from torchmatrix.outcome import Outcome, Raised, skipped, unavailable
@@ -20,6 +21,11 @@ SOURCE = b'if __name__ == "__main__":\n    raise SystemExit(run_pytest())\n'  # 
 _OPTIONS = ("--rootdir=.", "--continue-on-collection-errors", "--tb=native", "--color=no")
 _USAGE_ERROR, _NO_TESTS = 4, 5
 _MACHINERY = re.compile(rf'^  File "(?:.*/(?:_pytest|pluggy)/.*|{DRIVER})", line .*\n?(?:    .*\n?)*', re.M)
+# A wheel made for another build of torch, or for libraries that a container lacks. The project's paths are relative.
+_UNLOADABLE = re.compile(
+    r"(?<![\w.])/site-packages/\S+\.so\S*: undefined symbol|GLIBC(XX)?_[\d.]+' not found"
+    r"|\blib(cu|nv|c10_cuda|torch_cuda|GL|glib|xcb)\S*: cannot open shared object"
+)
 
 
 class Event(Reply, kw_only=True):
@@ -156,7 +162,10 @@ class PytestRunner:
         )
         for layer in job.mounts:
             text = text.replace(msgspec.json.encode(f"{layer}/")[1:-1], b"/site-packages/")
-        return interpret(msgspec.json.decode(text, type=Reply), job)
+        outcome = interpret(msgspec.json.decode(text, type=Reply), job)
+        if outcome.exception and _UNLOADABLE.search(message := readable(outcome.exception.message)):
+            return unavailable("dependencies", f"a compiled package can't be loaded in this environment: {message}")
+        return outcome
 
 
 def _filled_the_disk(event: Event) -> bool:
