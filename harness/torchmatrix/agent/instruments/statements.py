@@ -40,9 +40,9 @@ def statements(file: str) -> dict[int, Statement | None]:
 
 
 def _span(node: ast.AST) -> range:
-    """From the lines on which its parts start, since Python 3.7 does not say where they end."""
+    """Python 3.7 does not say where a node ends, but has no line events beyond where its last part starts."""
     lines = [part.lineno for part in ast.walk(node) if hasattr(part, "lineno")]
-    return range(min(lines), max(lines) + 1)
+    return range(min(lines), max(*lines, getattr(node, "end_lineno", 0)) + 1)
 
 
 def _text(lines: list[bytes], line: int) -> str:
