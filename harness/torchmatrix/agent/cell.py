@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import builtins
+import contextlib
 import faulthandler
 import functools
 import gc
@@ -150,7 +151,9 @@ class Cell:
 
 def main(root: str) -> NoReturn:
     """A cell in an interpreter of its own, which goes on to shut down as usual."""
-    sys.exit(Cell(root).run())
+    code = Cell(root).run()
+    _let_threads_settle()
+    sys.exit(code)
 
 
 def run_forked(root: str) -> NoReturn:
@@ -166,3 +169,24 @@ def run_forked(root: str) -> NoReturn:
         sys.stdout.flush()
     finally:
         os._exit(code & 0xFF)
+
+
+def _let_threads_settle() -> None:
+    """Wait, for two seconds at most, until no other thread has been ready to run for a few milliseconds.
+
+    A first backward pass starts a thread that needs the GIL. On 1.6 and 1.7, if a short script on a busy machine gets
+    to its shutdown before that, torch deadlocks: a timeout that would say nothing about the script.
+    """
+
+    def is_ready(thread: str) -> bool:
+        try:
+            with open(f"/proc/self/task/{thread}/stat") as stat:
+                return thread != str(os.getpid()) and stat.read().rpartition(") ")[2][:1] in "RD"
+        except OSError:
+            return False
+
+    quiet, deadline = 0, time.monotonic() + 2
+    with contextlib.suppress(Exception):  # there may be no /proc, and the script may have patched anything
+        while quiet < 3 and time.monotonic() < deadline:
+            time.sleep(0.002)
+            quiet = 0 if any(map(is_ready, os.listdir("/proc/self/task"))) else quiet + 1
