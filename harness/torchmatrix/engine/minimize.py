@@ -40,7 +40,7 @@ def minimize(lab: Lab, case: Case, arguments: tuple[str, ...] = ()) -> Minimized
     only_trial(case, lab.settings, arguments)  # a Lua script is refused as such, not as bad Python
     trial = only_trial(_as_plain_script(case), lab.settings, arguments)
     targets = lab.targets()
-    _check_harmless(lab, trial.case, targets)
+    _check_harmless(lab, case, targets)
     cells = list(itertools.starmap(_baseline, confirmed(lab, trial, targets)))
     variable = _variable_to_keep(case, cells)
     with _open_judges(lab, trial, targets, {cell.environment: Goal(cell, variable) for cell in cells}) as judges:
