@@ -99,8 +99,10 @@ def test_the_projects_settings_and_a_shard_apply(project, collect):
 def test_a_bad_header_is_a_collection_error_of_its_file_alone(project, collect):
     write_division(project)
     project.write("cases/bad.py", case("", '# titel = "A case"\n'))
+    project.write("cases/worse.py", case("").replace("torchmatrix", "torchmatrx"))
     ran = collect("--torch=1.6")
-    assert (ran.code, len(ran.ids)) == (2, 2)
+    assert (ran.code, len(ran.ids), (project.path / "reports").exists()) == (2, 2, False)
+    assert "Did you mean `torchmatrix`?" in ran.output
     assert "bad.py:4" in ran.output and "Did you mean `title`?" in ran.output and "Traceback" not in ran.output
 
 

@@ -20,7 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--torchmatrix", action="append", nargs="?", const="", metavar="OPTIONS", help=_USAGE)
 
 
-# These wrappers are of the old style, because the new one would stop a pytest with an old pluggy from starting.
+# Our wrappers are of the old style, because the new one would stop a pytest with an old pluggy from starting.
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Generator[None, Any, None]:
     """Take `--torch` only if it was given and, with every plugin and conftest.py loaded, is still nobody's."""

@@ -4,6 +4,7 @@ import fnmatch
 import time
 from collections.abc import Generator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -46,9 +47,9 @@ class Matrix:
         ordinary = [item for item in items if not isinstance(item, CellItem)]
         items[:] = [*ordinary, *sorted(cells.values(), key=lambda item: self.targets.index(item.target))]
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+        report = (yield).get_result()
         manifest = None if self._introduced else self._manifest(item.session.items)
         self._introduced, measured = True, None
         if isinstance(item, CellItem):
@@ -57,7 +58,6 @@ class Matrix:
                 report.longrepr = str(item.path), 1, report.longrepr[2]
         if manifest or measured:
             attach(Parcel(self._run.id, manifest, measured), report)
-        return report
 
     def _manifest(self, items: Sequence[pytest.Item]) -> Manifest:
         cells = [item for item in items if isinstance(item, CellItem)]

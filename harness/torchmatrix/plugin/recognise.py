@@ -5,7 +5,8 @@ import re
 import tokenize
 from pathlib import Path
 
-_TABLE = re.compile(r"#\s*\[+tool\.torchmatrix")
+# A misspelt ending counts too, so that it is reported and not passed over.
+_TABLE = re.compile(r"#\s*(\[+\s*tool\.torchmat|tool\.torchmatrix[\w.]*\s*=)")
 
 
 def is_case_file(path: Path) -> bool:
@@ -24,7 +25,7 @@ def _has_header(path: Path) -> bool:
         data = path.read_bytes().replace(b"\0", b"")  # which is enough to read the ASCII in UTF-16
     except OSError:
         return False
-    if b"tool.torchmatrix" not in data:
+    if b"tool.torchmat" not in data:
         return False
     lines = io.StringIO(data.decode("ascii", "ignore"), newline=None)
     try:

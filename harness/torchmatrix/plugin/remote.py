@@ -7,6 +7,7 @@ found in the worker's own checkout.
 
 import dataclasses
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,8 @@ _KEY = "torchmatrix"
 def prepare(config: pytest.Config) -> None:
     """On the controller, before any worker starts."""
     from execnet import XSpec
-    from xdist.workermanage import parse_tx_spec_config
 
-    specs = [XSpec(text) for text in parse_tx_spec_config(config)]
+    specs = [XSpec(re.sub(r"^\d+\*", "", text)) for text in config.getoption("tx")]
     if any(spec.socket for spec in specs) and config.option.maxworkerrestart is None:
         config.option.maxworkerrestart = "0"  # xdist would connect to the dead server again, and crash itself
     if any(map(_is_remote, specs)):

@@ -11,9 +11,9 @@ import pytest
 from torchmatrix.cli import run
 from torchmatrix.config import load_settings
 from torchmatrix.engine.bench import Bench
-from torchmatrix.engine.lab import open_lab
+from torchmatrix.engine.lab import Lab, open_lab
 from torchmatrix.engine.observer import Silent
-from torchmatrix.engine.shard import take_shard
+from torchmatrix.engine.shard import Shard, take_shard
 from torchmatrix.errors import InputError, TorchmatrixError
 from torchmatrix.plugin import remote
 from torchmatrix.plugin.matrix import Matrix
@@ -32,7 +32,7 @@ def start(config: pytest.Config, words: Sequence[str], releases: str | None) -> 
         lab = resources.enter_context(open_lab(load_settings(**given), _Notes(config)))
         shard = take_shard(lab, part)
         if not hasattr(config, "workerinput"):
-            _lead(config, Tally(lab, shard, arguments))
+            _lead(config, lab, shard, arguments)
     except TorchmatrixError as error:
         raise pytest.UsageError(str(error)) from error
     bench = Bench(lab, partial=len(shard.targets) > 1 or shard.name is not None)
@@ -40,9 +40,9 @@ def start(config: pytest.Config, words: Sequence[str], releases: str | None) -> 
     return Matrix(lab, bench, shard.targets, arguments)
 
 
-def _lead(config: pytest.Config, tally: Tally) -> None:
+def _lead(config: pytest.Config, lab: Lab, shard: Shard, arguments: Sequence[str]) -> None:
     if not (config.getoption("collectonly") or config.getoption("setuponly", False)):
-        config.pluginmanager.register(tally)
+        config.pluginmanager.register(Tally(lab, shard, arguments))
     if config.getoption("tx", None):
         from torchmatrix.plugin.scheduling import Distribution
 
