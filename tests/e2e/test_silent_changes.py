@@ -1,4 +1,4 @@
-"""Values, as real releases compute them. The two oldest are used wherever they can show the point: they start fastest."""
+"""Values, as real releases compute them. The oldest start fastest, so they are used where they can be."""
 
 import pytest
 
@@ -138,7 +138,8 @@ def test_capture_changes_no_outcome(cells, tmp_path):
                 def trap(*arguments):
                     open({str(tmp_path / "sprung")!r}, "w").close()
                 traps = dict.fromkeys(["__iter__", "__len__", "__repr__", "__str__", "__getattribute__", "items"], trap)
-                things = [type("Trap", (base,), dict(traps, __class__=property(trap)))() for base in (list, dict, str, object)]
+                traps["__class__"] = property(trap)
+                things = [type("Trap", (base,), traps)() for base in (list, dict, str, object)]
                 loop = []
                 loop.append(loop)
                 huge, odd = 10**5000, "\\udc80"
