@@ -174,8 +174,8 @@ def run_forked(root: str) -> NoReturn:
 def _let_threads_settle() -> None:
     """Wait, for two seconds at most, until no other thread has been ready to run for a few milliseconds.
 
-    A first backward pass starts a thread that needs the GIL. On 1.6 and 1.7, if a short script on a busy machine gets
-    to its shutdown before that, torch deadlocks: a timeout that would say nothing about the script.
+    Autograd's threads need the GIL to start and to clean up. Up to 1.8, if a script on a busy machine reaches its
+    shutdown first, torch deadlocks or aborts: a result that would say nothing about the script.
     """
 
     def is_ready(thread: str) -> bool:
