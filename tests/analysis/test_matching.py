@@ -136,6 +136,7 @@ def test_each_failure_of_a_log_is_matched_once():
         ("pytorch-lightning 1.5.0\ntorchvision 0.15.1\nrotary-embedding-torch==0.2.3\ntorch    2.0.1", "2.0.1"),
         ("I use PyTorch 2.1, that is torch==2.1.2", "2.1.2"),
         ("It works on torch 1.12 and fails on torch 2.0.", None),
+        ("UnpicklingError: a checkpoint such as one saved before PyTorch 1.6", None),
         ("Try pip install torch==2.0.0, or torch>=1.8", None),
         ("UnpicklingError: Weights only load failed. In PyTorch 2.6, we changed the default", None),
     ],

@@ -40,7 +40,7 @@ def test_code_stays_on_its_line_in_a_narrow_terminal():
 
 
 def test_doubts_and_rivals_are_shown_and_misuse_is_sent_to_no_other_release():
-    text = shown(traceback(f"RuntimeError: {HIDDEN}", "lstm(x)"), width=200)
+    text = shown("torch==1.6.0\n" + traceback(f"RuntimeError: {HIDDEN}", "lstm(x)"), width=200)
     assert "Against     Another case fits about as well.\n" in text
     assert "Works on    No release is the remedy: the code is at fault.\n" in text
     assert "It could also be:\nmedium      recurrent/packed-state: " in text

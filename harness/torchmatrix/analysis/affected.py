@@ -7,6 +7,9 @@ from torchmatrix import releases
 from torchmatrix.analysis.verdict import PASS
 from torchmatrix.case.model import Case, Expect
 
+_MINORS = [*(f"1.{minor}" for minor in range(14)), *(f"2.{minor}" for minor in range(17))]
+"""What the ranges of a case that is not yet recorded are weighed against."""
+
 
 @dataclass(frozen=True)
 class Span:
@@ -44,13 +47,11 @@ def fails_on(case: Case, entry: Expect | None, release: str) -> bool:
     return any(_fails(case, entry, other) for other in [release, *neighbours])
 
 
-def share_failing(case: Case, entry: Expect | None, specifier: str) -> float | None:
-    """The part of the recorded releases within a specifier that fail as the entry says. None with no record."""
-    recorded = _recorded(case)
-    among = [release for release in recorded if releases.within(release, specifier)]
-    if not among:
-        return 0.0 if recorded else None
-    return sum(_fails(case, entry, release) for release in among) / len(among)
+def share_failing(case: Case, entry: Expect | None, specifier: str) -> float:
+    """The part of the releases within a specifier that fail as the entry says. It ranks cases, and is never shown."""
+    known = _recorded(case) or [release for release in _MINORS if releases.within(release, case.torch)]
+    among = [release for release in known if releases.within(release, specifier)]
+    return sum(_fails(case, entry, release) for release in among) / len(among) if among else 0
 
 
 def nearest_working(case: Case, entry: Expect | None, release: str | None) -> tuple[str | None, str | None]:

@@ -56,10 +56,16 @@ class Matcher:
             rivals = [other for other in found if other.case is not match.case]
             if any(_RANK[other.confidence] <= 1 and other.score > match.score + _CLEAR_LEAD for other in rivals):
                 yield replace(match, doubts=(*match.doubts, "another case fits better"))
-            elif not match.doubts and any(other.score > match.score - _CLEAR_LEAD for other in rivals):
+            elif not match.doubts and any(_as_good(other, match) for other in rivals):
                 yield replace(match, doubts=("another case fits about as well",))
             else:
                 yield match
+
+
+def _as_good(rival: Match, match: Match) -> bool:
+    """Whether it scores nearly as well, or has the very same message and nothing against it."""
+    same_message = rival.entry and match.entry and rival.entry.message == match.entry.message
+    return rival.score > match.score - _CLEAR_LEAD or bool(same_message and not rival.doubts)
 
 
 def _distinct(errors: Sequence[ParsedError]) -> list[ParsedError]:

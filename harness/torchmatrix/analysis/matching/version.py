@@ -33,7 +33,7 @@ _BUILT_FOR |= {"10": ">=1.10", "11": ">=1.13", "12": ">=2.1", "13": ">=2.5", "14
 def stated_release(text: str, messages: Iterable[str] = ()) -> str | None:
     """None if the text gives no release, or several. One that an error's message names is history, not evidence."""
     history = {
-        found for message in messages for found in re.findall(rf"(?:[Ii]n|of|since) PyTorch {_RELEASE}", message)
+        found for message in messages for found in re.findall(rf"(?:[Ii]n|of|since|before) PyTorch {_RELEASE}", message)
     }
     text = _SPELLINGS.sub("torch", text)
     for statement in _STATEMENTS:

@@ -148,7 +148,7 @@ class _Fit:
         elif not otherwise_sure and self.clue.status != "crash":
             return
         a_bug = self.clue.case.header and self.clue.case.header.kind in ("bug", "regression")
-        if (a_bug or self.clue.status == "crash") and self.share not in (None, 1):
+        if (a_bug or self.clue.status == "crash") and self.share < 1:
             yield "it is a fault of some releases only"
 
     def score(self) -> float:
@@ -157,7 +157,6 @@ class _Fit:
         With nothing else to go on, the one that fails on more releases leads, and the one that needs less unusual code.
         """
         clue = self.clue
-        likelihood = self.share if self.on_release is None else self.on_release
         return (
             3 * math.log(1 + len(clue.loose))
             + 3 * (clue.reach is Reach.SPECIFIC)
@@ -166,5 +165,5 @@ class _Fit:
             + 0.5 * _weight(self.nearby)
             - 0.4 * max((name.weight for name in self.absent if name.central), default=0)
             - 4 * self.wrong_pass
-            + 2 * (0.5 if likelihood is None else likelihood)
+            + 2 * (self.share if self.on_release is None else self.on_release)
         )
