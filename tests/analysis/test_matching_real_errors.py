@@ -46,7 +46,7 @@ def test_the_right_case_comes_first(answers):
     listed = sum(any(match.case.id == case for match in matches[:3]) for case, matches in known)
     print(f"\n{len(known)} texts of {len(dict(known))} cases: {len(known) - missed.total()} first, {listed} in three")
     assert len(known) > 1000
-    assert missed.total() <= 0.06 * len(known), missed
+    assert missed.total() <= 0.05 * len(known), missed
     assert listed >= 0.99 * len(known)
 
 
