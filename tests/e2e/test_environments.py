@@ -13,9 +13,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+
 from conftest import ROOT, needs
 from serving import serve
-
 from torchmatrix.backend.docker import connect
 from torchmatrix.backend.local import LocalBackend
 from torchmatrix.backend.protocol import Install

@@ -1,15 +1,16 @@
 """Speed never changes an answer: neither forking nor the cache."""
 
 import pytest
-from conftest import ROOT
 from msgspec.structs import replace
 
+from conftest import ROOT
 from torchmatrix.case.discover import load_case
 from torchmatrix.config import Settings
 from torchmatrix.engine import conditions, trial
 from torchmatrix.engine.lab import open_lab
 from torchmatrix.engine.run import run_matrix
 
+OPTIMIZER = "torch.optim.SGD([torch.ones(1, requires_grad=True)], 0.1)"
 # Each is known to go differently in a careless fork. Their headers claim that they pass, which would invite one.
 TRAPS = {
     "1.6.0": {
@@ -18,15 +19,17 @@ TRAPS = {
         "destructor": "import os\nclass A:\n    def __del__(self, die=os.abort):\n        die()\na = A()",
         "pickled-class": "import pickle\nclass A:\n    pass\npickle.loads(pickle.dumps(A()))",
         "late-thread": "import os, threading\nthreading.Timer(0.1, os.abort).start()",
-        "seeds": "import random, numpy, torch\nprint(random.random(), numpy.random.rand(), torch.rand(1).item(), hash('a'))",
-        "limits": "import resource, torch\nprint(resource.getrlimit(resource.RLIMIT_STACK)[0], torch.get_num_threads())",
+        "seeds": "import random, numpy, torch\n"
+        "print(random.random(), numpy.random.rand(), torch.rand(1).item(), hash('a'))",
+        "limits": "import resource, torch\n"
+        "print(resource.getrlimit(resource.RLIMIT_STACK)[0], torch.get_num_threads())",
     },
     "1.0.1": {
         "threads-after-a-fork": "import torch\nprint((torch.ones(300, 300) @ torch.ones(300, 300)).sum().item())"
     },
     "2.6.0": {
-        "a-loads-dynamo": "import torch\ntorch.optim.SGD([torch.ones(1, requires_grad=True)], 0.1)\ntorch.utils.checkpoint",
-        "b-needs-dynamo-first": "import torch\ntorch.utils.checkpoint\ntorch.optim.SGD([torch.ones(1, requires_grad=True)], 0.1)",
+        "a-loads-dynamo": f"import torch\n{OPTIMIZER}\ntorch.utils.checkpoint",
+        "b-needs-dynamo-first": f"import torch\ntorch.utils.checkpoint\n{OPTIMIZER}",
     },
 }
 

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from conftest import ROOT
 
 PACKED = "batch-size-change/packed-lstm-state-1-to-4"

@@ -62,7 +62,8 @@ SCRIPTS = {
 
 def as_case(status, code, isolation):
     timeout = 1 if status == "timeout" else 100
-    header = f'recorded = ["1.6.0"]\nisolation = "{isolation}"\ntimeout = {timeout}\n[[tool.torchmatrix.expect]]\nstatus = "{status}"'
+    header = f'recorded = ["1.6.0"]\nisolation = "{isolation}"\ntimeout = {timeout}\n'
+    header += f'[[tool.torchmatrix.expect]]\nstatus = "{status}"'
     return (
         "".join(f"# {line}\n" for line in f"/// script\n[tool.torchmatrix]\n{header}\n///".splitlines()) + code + "\n"
     )

@@ -135,6 +135,18 @@ def test_filters_live_in_the_address(visit, report):
         assert shown(visit(report, **state)) == cases
 
 
+def test_a_suite_s_test_is_run_again_by_its_node_id(visit, tmp_path):
+    test = "tests/test_a.py::test_it[a b]"
+    rows = [row(test, "", role="test", path=test)]
+    publish(results({test: "EEEE"}, rows=rows, options=("--extra", "test", "--", "-k", "fast")), tmp_path)
+    page = visit(tmp_path)
+    band = page.locator("[data-case] .band").last
+    band.click(position={"x": band.bounding_box()["width"] - 10, "y": 10})
+    expect(page.get_by_role("dialog").locator(".command code")).to_have_text(
+        f"torchmatrix suite --torch 2.6.0 --extra test -- -k fast '{test}'"
+    )
+
+
 def test_a_click_on_a_band_opens_the_release_under_the_pointer(visit, report):
     page = visit(report)
     band = page.locator("[data-case='masks/uint8'] .band").last

@@ -121,11 +121,11 @@ def test_newer_kinds_of_tensor_are_read(project):
 
 @pytest.fixture
 def cells(project):
-    def run(scripts, *options):
+    def run(scripts):
         for name, source in scripts.items():
             project.write(f"{name}.py", source)
         names = [f"{name}.py" for name in scripts]
-        return project.run("run", *names, "--torch", "1.6", "--backend", "local", "--json", *options).cells()
+        return project.run("run", *names, "--torch", "1.0", "--backend", "local", "--json").cells()
 
     return run
 
@@ -174,5 +174,11 @@ def test_capture_changes_no_outcome(cells, tmp_path):
 
 
 def test_a_large_tensor_is_read_without_a_copy(cells):
-    found = cells({"large": "import torch\nfilled = torch.ones(10_000, 6_000).t()"}, "--memory", "450M")
+    source = """
+        import resource, torch
+        filled = torch.ones(4000, 4000).t()
+        mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (mapped + 32 * 2**20,) * 2)
+    """
+    found = cells({"large": source})
     assert (found["large"]["status"], found["large"]["values"]["filled"]["scale"]) == ("pass", 1)

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
-from serving import serve
 
+from serving import serve
 from torchmatrix.environment.lock import CondaPackage, Lock
 from torchmatrix.environment.store import NoRoomError, Store
 from torchmatrix.environment.tools import Mirrors

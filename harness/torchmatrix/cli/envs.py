@@ -36,9 +36,8 @@ def list_(as_json: bool, **given: Any) -> None:
         else:
             state = f"{'-':>7}  {f'{format_size(entry.download)} to download' if entry.download else 'not locked yet'}"
         click.echo(f"{entry.name + (' *' if entry.default else ''):<{width}}  {state}")
-    click.echo(
-        f"\n* default. With shared files counted once, {registry.store.root} holds {format_size(registry.store.usage())}."
-    )
+    store = registry.store
+    click.echo(f"\n* default. With shared files counted once, {store.root} holds {format_size(store.usage())}.")
 
 
 @command.command()

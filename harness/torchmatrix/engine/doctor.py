@@ -69,7 +69,8 @@ def _gpu() -> Finding:
 def _disk(settings: Settings, registry: Registry) -> Finding:
     store = registry.store
     needed = store.cost(*filter(None, map(registry.stored_lock, selected(settings, registry))))[1]
-    state = f"{format_size(store.free())} free; the selected environments {f'need about {format_size(needed)} more' if needed else 'are built'}"
+    wanting = f"need about {format_size(needed)} more" if needed else "are built"
+    state = f"{format_size(store.free())} free; the selected environments {wanting}"
     if needed <= store.free():
         return Finding("disk", state)
     advice = "Run `torchmatrix envs prune`, pass --max-disk, or set TORCHMATRIX_HOME to a larger disk."

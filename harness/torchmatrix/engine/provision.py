@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -13,7 +13,7 @@ from torchmatrix import releases
 from torchmatrix.analysis.signature import describe
 from torchmatrix.engine import conditions
 from torchmatrix.engine.cache import cache_key
-from torchmatrix.engine.site import Site, open_site
+from torchmatrix.engine.site import Site
 from torchmatrix.environment import companions, layer
 from torchmatrix.environment.build import Builder, BuildError, is_pure, metadata_of
 from torchmatrix.environment.layer import COMPANIONS, name_of
@@ -43,7 +43,6 @@ for name in sys.argv[1:]:
 @dataclass(frozen=True)
 class Ready:
     site: Site
-    """Not the one that was given, if conda-forge had to add a companion."""
     project: Path | None
     requirements: Path
 
@@ -88,20 +87,19 @@ class Provision:
             return project.static  # an application: it lists what it needs, and names no way to be built
         return metadata_of(self._wheel)
 
-    @contextmanager
-    def install(self, metadata: Metadata, needs: Sequence[Requirement]) -> Iterator[Ready]:
+    def install(self, metadata: Metadata, needs: Sequence[Requirement]) -> Ready | Lock:
+        """Where conda-forge must add a companion, the answer is the lock of the environment to start again in."""
         self._check_python(metadata)
         requirements = self._without_torch([*needs, Requirement("pytest")])
-        with ExitStack() as stack:
-            found = self._companions(requirements)
-            if found.lock:
-                self._site = stack.enter_context(open_site(self._lab, replace(self._site.target, lock=found.lock)))
-            missing = [name for name in found.names if name not in self._site.found.packages]
-            requirements += [companions.wheel_requirement(name, self._site.found.release) for name in missing]
-            ready = Ready(self._site, self._wheel and self._unpack(self._wheel), self._layer(requirements))
-            if found.names or ready.column.numpy != self._site.found.numpy:
-                self._check_fit(ready, found.names)
-            yield ready
+        found = self._companions(requirements)
+        if found.lock:
+            return found.lock
+        missing = [name for name in found.names if name not in self._site.found.packages]
+        requirements += [companions.wheel_requirement(name, self._site.found.release) for name in missing]
+        ready = Ready(self._site, self._unpack(self._wheel) if self._wheel else None, self._layer(requirements))
+        if found.names or ready.column.numpy != self._site.found.numpy:
+            self._check_fit(ready, found.names)
+        return ready
 
     @property
     def _interpreter(self) -> Path | None:
@@ -168,12 +166,13 @@ class Provision:
     def _companions(self, requirements: Sequence[str]) -> _Companions:
         lab, lock = self._lab, self._site.target.lock
         question = self._installed(requirements)
-        key = cache_key("companions", question, self._python, lock and (lock.name, lock.digest))
+        key = cache_key("companions of", question, self._python, lock and (lock.name, lock.digest))
         if not (found := lab.cache.get(key, _Companions)):
             with _as_cannot_install():
                 names = layer.companions_of(*question, layer.uv_target(self._python, self._interpreter), *self._uv)
             found = _Companions(names, None)
-            if names and lock and any(package.name == "pytorch" for package in lock.conda):
+            from_conda = {package.name for package in lock.conda} if lock else set()
+            if lock and "pytorch" in from_conda and not from_conda.issuperset(names):
                 found.lock = companions.lock_with(lock, names, lab.settings.mirrors, lab.store.cache / "repodata")
             lab.cache.put(key, found)
         return found

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from torchmatrix import releases
 from torchmatrix.analysis.baseline import NOTHING_KNOWN, Baseline, accept
 from torchmatrix.analysis.tally import Tally, cells_of, row_ids
 from torchmatrix.config import Settings
@@ -21,7 +22,7 @@ from torchmatrix.engine.lab import Lab
 from torchmatrix.engine.provision import Provision, Ready
 from torchmatrix.engine.run import describe_run
 from torchmatrix.engine.schedule import Task, schedule
-from torchmatrix.engine.site import Site
+from torchmatrix.engine.site import Site, open_site
 from torchmatrix.engine.targets import Target
 from torchmatrix.engine.trial import named_paths, outcome_of
 from torchmatrix.environment.build import Builder, BuildError
@@ -86,12 +87,11 @@ class _SuiteWork:
         self.tallies = {target: Tally(target.column, obstacle=interrupted) for target in targets}
         self.paths: Sequence[str] | None = None
         self.offers = {f"--group {name}" for name in suite.project.groups}
-        self._declared: dict[Target, str] = {}
+        self._declared: dict[str, str] = {}
 
     def declared(self) -> str | None:
         """Markers can make it depend on the Python. Then it is the newest environment's."""
-        newest = max(self._declared, key=lambda target: self.tallies[target].column.order, default=None)
-        return self._declared[newest] if newest else None
+        return self._declared.get(max(self._declared, key=releases.order, default=""))
 
     def plan(self, site: Site) -> list[Task]:
         self.tallies[site.target].column = site.column
@@ -102,20 +102,28 @@ class _SuiteWork:
             self.tallies[target].obstacle = outcome_of(error)
 
     def _run(self, site: Site, _: Runner) -> None:
-        tally, provision = self.tallies[site.target], Provision(site, self._project, self._builder)
+        tally = self.tallies[site.target]
         try:
-            metadata = provision.build()
-            self.offers |= {f"--extra {name}" for name in metadata.extras}
-            needs = self._project.needs(metadata, site.found.python or "", self._note)
-            if needs.torch is not None:
-                self._declared[site.target] = needs.torch
-            with provision.install(metadata, needs.requirements) as ready:
-                tally.column = ready.column
-                self._test(ready, tally)
+            self._install_and_test(site, tally)
         except BuildError as error:
             tally.runs[INSTALL], tally.obstacle = [_failed_build(str(error))], None
         except UnavailableError as error:
             self.give_up(site.target, error)
+
+    def _install_and_test(self, site: Site, tally: Tally) -> None:
+        tally.column, provision = site.column, Provision(site, self._project, self._builder)
+        metadata = provision.build()
+        self.offers |= {f"--extra {name}" for name in metadata.extras}
+        needs = self._project.needs(metadata, site.found.python or "", self._note)
+        if needs.torch is not None:
+            self._declared[site.found.release] = needs.torch
+        installed = provision.install(metadata, needs.requirements)
+        if isinstance(installed, Ready):
+            tally.column = installed.column
+            self._test(installed, tally)
+        else:
+            with open_site(self._lab, Target(site.target.declared, installed)) as fuller:
+                self._install_and_test(fuller, tally)
 
     def _test(self, ready: Ready, tally: Tally) -> None:
         site, lab = ready.site, self._lab

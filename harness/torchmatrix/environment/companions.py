@@ -30,19 +30,32 @@ def lock_with(lock: Lock, companions: Sequence[str], mirrors: Mirrors, cache: Pa
 
     None if conda-forge has none for this build. It sometimes builds the previous series against a new torch.
     """
-    exact = {package.name: f"{package.name} =={package.version} {package.build}" for package in lock.conda}
-    versions = {package.name: package.version for package in lock.conda}
-    essential = [exact["pytorch"], f"python {releases.minor(versions['python'])}.*"]
-    essential += [f"{name} =={versions[name]}" for name in ("numpy", "setuptools") if name in versions]
     for older in (0, 1):
         wanted = []
         for name in companions:
             major, minor = series(name, lock.torch)
             wanted.append(f"{name} >={major}.{max(minor - older, 0)},<{major}.{minor + 1}")
-        for kept in (list(exact.values()), essential):
+        for kept in _ways_to_keep(lock):
             try:
                 return msgspec.structs.replace(lock, conda=conda.solve([*kept, *wanted], lock.platform, mirrors, cache))
             except ToolError as error:
                 if not error.no_solution:
                     raise UnavailableError(f"Can't add {', '.join(companions)}: {error}", "resolve-failed") from error
     return None
+
+
+def _ways_to_keep(lock: Lock) -> list[list[str]]:
+    """Specs that keep every package; then torch, Python and NumPy; then the release alone, on an older Python.
+
+    The last is for a release such as 1.13.1, which was built for a Python that its companions never were.
+    """
+    by_name = {package.name: package for package in lock.conda}
+    exact = {name: f"{name} =={package.version} {package.build}" for name, package in by_name.items()}
+    torch, python = by_name["pytorch"], releases.minor(by_name["python"].version)
+    others = [by_name[name] for name in ("numpy", "setuptools") if name in by_name]
+    release = f"pytorch =={torch.version} {torch.build.partition('py')[0]}*"
+    return [
+        list(exact.values()),
+        [exact["pytorch"], f"python {python}.*", *(f"{each.name} =={each.version}" for each in others)],
+        [release, f"python >=3.7,<{python}", *(f"{each.name} <={each.version}" for each in others)],
+    ]

@@ -57,8 +57,9 @@ class _View:
         if self._found.everywhere:
             yield Text("Fails on every release, so it tells none from another", "bold")
             yield from _cause_lines(self._found.everywhere)
-        if any(cause.type == "ModuleNotFoundError" for cause in self._found.everywhere):
-            yield Text("  Add what the tests import with --extra, --group, --requirements or --with.")
+        unbounded = (causes for each, causes in self._found.boundaries.items() if not (each.before or each.after))
+        if any(cause.type == "ModuleNotFoundError" for cause in itertools.chain(self._found.everywhere, *unbounded)):
+            yield Text("Add what the tests import with --extra, --group, --requirements or --with.")
 
     def flaky(self) -> Iterator[Text]:
         if self._found.flaky:

@@ -21,15 +21,16 @@ from ..cell import Cell
 from . import reading
 
 _MOST_VALUES = 2000
-_SECONDS = 10
+_SECONDS = 10  # of CPU, so that a busy machine captures the same values
+_PATIENCE = 180  # seconds, for a fork that is stuck
 
 
 def start(cell: Cell, options: dict[str, Any]) -> Callable[[dict[str, Any]], None]:
     def report(namespace: dict[str, Any]) -> None:
-        deadline = time.monotonic() + _SECONDS
+        deadline = time.process_time() + _SECONDS
         found = list(itertools.islice(reading.walk(namespace), _MOST_VALUES))
         for position, each in sorted(enumerate(found), key=lambda pair: reading.is_large(pair[1].thing)):
-            record = reading.read(each) if time.monotonic() < deadline else None
+            record = reading.read(each) if time.process_time() < deadline else None
             if record:
                 cell.layout.report(values=[[position, each.name, record]])
 
@@ -57,7 +58,7 @@ def _in_child(work: Callable[[], None]) -> NoReturn:
         sys.settrace(None)
         faulthandler.disable()
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(_SECONDS)
+        signal.alarm(_PATIENCE)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         if "torch" in sys.modules:
             sys.modules["torch"].set_num_threads(1)  # the pool's threads are not in a fork
