@@ -125,7 +125,7 @@ class Cell:
 
     def _watch_warnings(self) -> None:
         """Record the warnings that are shown, but not those of torch's own import, which a fork never sees."""
-        seen = set()
+        seen: set[tuple[str, str]] = set()
         show = warnings.showwarning
 
         def record(message: Any, category: Any, *where: Any, **options: Any) -> None:

@@ -11,14 +11,14 @@ class ImportHooks:
 
     def __init__(self) -> None:
         self._before: dict[str, list[Callable[[], None]]] = {}
-        self._after: dict[str, list[Callable[[Any], None]]] = {}
+        self._after: dict[str, list[Callable[[Any], object]]] = {}
         sys.meta_path.insert(0, self)
 
     def before(self, name: str, action: Callable[[], None]) -> None:
         """Call `action` when the module is about to run. It is not called if the module is already there."""
         self._before.setdefault(name, []).append(action)
 
-    def after(self, name: str, action: Callable[[Any], None]) -> None:
+    def after(self, name: str, action: Callable[[Any], object]) -> None:
         """Call `action` with the module once it has run: now, if it is already there."""
         if name in sys.modules:
             action(sys.modules[name])

@@ -55,7 +55,8 @@ def bake(api: docker.APIClient, base: str, prefix: Path, store: Path) -> str:
         try:
             api.put_archive(container, "/", archive_of(prefix, str(prefix)))
             path = f'ENV PATH="{prefix}/bin:/usr/local/bin:/usr/bin:/bin"'
-            api.commit(container, *tag.split(":"), changes=f"{path}\n{_label(store)}")
+            repository, version = tag.split(":")
+            api.commit(container, repository, version, changes=f"{path}\n{_label(store)}")
         finally:
             api.remove_container(container, force=True)
     return tag

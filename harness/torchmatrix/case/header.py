@@ -106,7 +106,7 @@ def _check_header(document: Document, header: Header) -> None:
         if PurePosixPath(file).is_absolute() or ".." in PurePosixPath(file).parts or not PurePosixPath(file).parts:
             raise document.error([*TABLE, "files"], f"`{file}` is not inside the case's folder. Move it there.")
     for position, entry_ in enumerate(header.expect):
-        keys = [*TABLE, "expect", position]
+        keys: Keys = [*TABLE, "expect", position]
         _check_specifier(document, [*keys, "torch"], entry_.torch)
         _check_specifier(document, [*keys, "python"], entry_.python)
         for earlier, other in enumerate(header.expect[:position]):

@@ -102,7 +102,8 @@ def prune(**given: Any) -> None:
     from torchmatrix.engine import inventory
 
     registry, chosen = _registry(given)
-    store, locks = registry.store, chosen and list(filter(None, map(registry.stored_lock, chosen)))
+    store = registry.store
+    locks = None if chosen is None else [lock for each in chosen if (lock := registry.stored_lock(each))]
     before = store.usage()
     kept = inventory.prune(store, locks)
     click.echo(f"Freed {format_size(before - store.usage())} of environments.")

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from torchmatrix.cli import options
-from torchmatrix.errors import ExitCode
+from torchmatrix.errors import ExitCode, InputError
 
 
 @click.command()
@@ -42,6 +42,8 @@ def command(paths: tuple[Path, ...], **given: Any) -> ExitCode:
             [Text(totals, "bold")],
         ]
     )
+    if problems := [recording.problem for recording in recordings if recording.problem]:
+        raise InputError("\n".join(problems))
     if broken:
         return ExitCode.FINDING
     missing = any(cell.status == "unavailable" for cell in cells) or not any(cell.tested for cell in cells)

@@ -38,7 +38,8 @@ def list_environments(registry: Registry, only: Sequence[Environment] | None = N
     declared = [*registry.pinned, *registry.project] if only is None else only
     locks = [registry.stored_lock(environment) for environment in declared]
     entries = [
-        _entry(environment, lock, lock and store.find(lock)) for environment, lock in zip(declared, locks, strict=True)
+        _entry(environment, lock, store.find(lock) if lock else None)
+        for environment, lock in zip(declared, locks, strict=True)
     ]
     if only is None:
         listed = {store.prefix(lock) for lock in locks if lock}
@@ -94,9 +95,9 @@ def _entry(environment: Environment, lock: Lock | None, built: Built | None) -> 
         name=lock.name if lock else environment.named(),
         torch=environment.torch,
         built=built is not None,
-        executable=built and str(built.prefix / "bin" / "python"),
+        executable=str(built.prefix / "bin" / "python") if built else None,
         default=environment.default,
         download=download,
         size=built.receipt.size if built else estimate,
-        last_used=built and datetime.fromtimestamp(built.last_used, UTC).isoformat(timespec="seconds"),
+        last_used=datetime.fromtimestamp(built.last_used, UTC).isoformat(timespec="seconds") if built else None,
     )

@@ -34,6 +34,8 @@ class Recording:
     cells: list[Cell] = field(default_factory=list)
     workaround: list[Cell] = field(default_factory=list)
     changed: bool = False
+    problem: str | None = None
+    """Why its file was left alone. The other cases are written all the same."""
 
 
 def record(lab: Lab, cases: Sequence[Case], targets: Sequence[Target]) -> list[Recording]:
@@ -157,12 +159,18 @@ def _conclude(
 
     if any(misleads(*pair) for pair in (*own, *twin)):
         header = msgspec.structs.replace(header, isolation="fresh")
-    return Recording(
+    recording = Recording(
         replace(case, header=header),
         [judged(*pair, fresh[pair][0]) for pair in own],
         [judged(*pair, (fresh[pair] or forked[pair])[0]) for pair in twin],
-        changed=bool(measured) and _write(case, header),
     )
+    try:
+        recording.changed = bool(measured) and _write(case, header)
+    except InputError as error:
+        recording.problem = str(error)
+    except OSError as error:
+        recording.problem = f"Can't write {case.path}: {error.strerror}. Mend that, and record it again."
+    return recording
 
 
 def _write(case: Case, header: Header) -> bool:

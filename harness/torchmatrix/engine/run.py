@@ -20,6 +20,7 @@ from torchmatrix.engine.targets import Target
 from torchmatrix.engine.trial import Trial
 from torchmatrix.errors import InputError
 from torchmatrix.grid import Row
+from torchmatrix.outcome import Device
 from torchmatrix.results.model import Results, Run, assemble
 
 
@@ -39,10 +40,11 @@ def run_matrix(
 
 def trials_of(cases: Sequence[Case], settings: Settings, arguments: Sequence[str] = ()) -> list[Trial]:
     """`--device` narrows the devices that a case asks for, and sets those of a plain script."""
+    for_scripts: Sequence[Device] = settings.device or ["cpu"]
     trials = [
         Trial(case, device, tuple(arguments))
         for case in cases
-        for device in dict.fromkeys(case.header.devices if case.header else settings.device or ["cpu"])
+        for device in dict.fromkeys(case.header.devices if case.header else for_scripts)
         if device in (settings.device or [device])
     ]
     if not trials:
@@ -68,7 +70,7 @@ def row_of(case: Case) -> Row:
         fix=header.fix,
         correct="pass" if case.fixes else header.correct,
         aliases=tuple(f"{alias}.fixed" if case.fixes else alias for alias in header.aliases),
-        workaround_for=case.fixes and case.fixes.id,
+        workaround_for=case.fixes.id if case.fixes else None,
         documented=describe_expected(list(header.expect)) if documented else None,
     )
 

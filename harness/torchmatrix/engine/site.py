@@ -148,7 +148,7 @@ def _ours(lab: Lab, target: Target, lock: Lock, prefix: Path) -> Site:
         (str(path), (status := path.stat()).st_mtime_ns, status.st_size) for path in watched if path.exists()
     )
     key = cache_key("probe", stamp, lock.digest, backend.identity, agent_digest(), conditions.cpu_identity())
-    if remembered := lab.settings.cache and lab.cache.get(key, Probe):
+    if lab.settings.cache and (remembered := lab.cache.get(key, Probe)):
         check_against(remembered, lock)
         return Site(lab, target, backend, install, remembered, remembered=True)
     site = Site(lab, target, backend, install, _probe_ours(lab, backend, install, lock))

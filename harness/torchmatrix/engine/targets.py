@@ -54,7 +54,7 @@ class Target:
             build=build,
             source="index" if declared.index else declared.source,
             primary=declared.primary,
-            lock=self.lock and self.lock.digest,
+            lock=self.lock.digest if self.lock else None,
             pins=self.lock.pins if self.lock else {},
             selector=("--torch", declared.named()),
         )

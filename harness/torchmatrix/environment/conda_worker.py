@@ -75,7 +75,7 @@ async def install(
         client=rattler.Client.default_client(),
         show_progress=False,
         execute_link_scripts=False,
-        reporter=_Progress(),
+        reporter=_Progress(),  # type: ignore[abstract]  # the other methods do nothing, by design
         alternative_target_prefix=runs_at,
     )
 

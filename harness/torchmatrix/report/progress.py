@@ -57,7 +57,7 @@ class Display:
         self._bars.update(
             self._cells, completed=self._finished, total=self._planned + 0.001, visible=waiting, detail=detail
         )
-        if not err.is_terminal and time.monotonic() - self._spoke > _QUIET_SECONDS:
+        if waiting and not err.is_terminal and time.monotonic() - self._spoke > _QUIET_SECONDS:
             self._spoke = time.monotonic()
             err.print(f"Ran {detail} cells planned so far.")
 

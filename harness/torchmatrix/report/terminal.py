@@ -9,7 +9,7 @@ from rich.text import Text
 from torchmatrix.analysis.ranges import behaviour, ranges, series, span
 from torchmatrix.analysis.signature import describe
 from torchmatrix.grid import Cell, Change, Row
-from torchmatrix.report.console import out
+from torchmatrix.report.console import out, plain
 from torchmatrix.results.model import Results
 from torchmatrix.units import count
 
@@ -77,7 +77,7 @@ def trouble_lines(cells: Iterable[Cell]) -> Iterator[Text]:
         yield Text("Unavailable, which says nothing about the code", "bold yellow")
     for detail, group in causes.items():
         names = ", ".join(dict.fromkeys(cell.environment for cell in group))
-        yield Text(f"  {names} ({count(len(group), 'cell')}): {_printable(str(detail))}")
+        yield plain(f"  {names} ({count(len(group), 'cell')}): {detail}")
 
 
 def _range_lines(row: Row, cells: Sequence[Cell], changes: Sequence[Change], prefix: str) -> Iterator[Text]:
@@ -190,11 +190,6 @@ def _totals(results: Results, cells: dict[str, list[Cell]]) -> Iterator[Text]:
 
 
 def fitted(line: str, style: str = "") -> Text:
-    text = Text(_printable(line), style)
+    text = plain(line, style)
     text.truncate(out.width if out.is_terminal else _LOG_WIDTH, overflow="ellipsis")
     return text
-
-
-def _printable(text: str) -> str:
-    """A script's output must not be able to move the cursor or retitle the window."""
-    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)

@@ -86,7 +86,7 @@ def read_ending(code: int | None, stdout: str, stderr: str, job: Job, seconds: f
         status = "wrong"
     return Outcome(
         status=status,
-        exception=error and error.exception,
+        exception=error.exception if error else None,
         signal=signal_name(-code) if code and code < 0 else None,
         exit_code=None if code is None or code < 0 else code,
         location=job.frame(own[-1].file, own[-1].line) if own else None,
