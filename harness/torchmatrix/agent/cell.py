@@ -27,7 +27,8 @@ SEED = 0
 SHOW_STACK = getattr(signal, "SIGRTMAX", signal.SIGXCPU)
 # Imported lazily by torch, at a cost of seconds in every fork. Loading them early changes what a script finds in
 # `torch`, so a forked cell starts without them, and is run again with one only after it has asked for it.
-_HEAVY = ("torch._dynamo", "torch.fx.experimental.symbolic_shapes")
+# Each imports the one before it.
+HEAVY = ("torch.fx.experimental.symbolic_shapes", "torch._dynamo")
 _MOST_WARNINGS = 30
 
 
@@ -77,7 +78,7 @@ class Cell:
                 self.report(needs=module)
                 os._exit(0)
 
-        for module in _HEAVY:
+        for module in HEAVY:
             self.hooks.before(module, functools.partial(leave, module))
 
     def _execute(self, namespace: dict[str, Any]) -> int:

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import gc
-import importlib
 import os
 import socket
 import sys
 from typing import Any, NoReturn
 
-from . import cell
+from . import cell, warmth
 from .layout import BOOT
 from .link import Link
+
+_BUSY = 12  # a launcher that has forked this many cells is likely to fork hundreds
 
 
 def main(descriptor: str) -> NoReturn:
     link = Link(socket.socket(fileno=int(descriptor)))
     link.send(pid=os.getpid())
+    forks, module = 0, ""
     while True:
         try:
             order = link.receive()
@@ -28,20 +29,17 @@ def main(descriptor: str) -> NoReturn:
                 os.close(passed)
             if "preload" not in order:
                 link.send(status=os.waitpid(child, 0)[1])
+                forks += 1
+                if (forks, module) == (_BUSY, "torch"):
+                    warmth.use_huge_pages()
         elif "preload" in order:
             link.socket.close()
             link = Link(socket.socket(fileno=order["descriptors"][0]))
-            _preload(order["preload"])
+            forks, module = 0, order["preload"]
+            warmth.preload(module)
             link.send(pid=os.getpid())
         else:
             _become_cell(link, order)
-
-
-def _preload(module: str) -> None:
-    gc.disable()  # an import makes little garbage, and collecting takes a fifth of its time
-    importlib.import_module(module)
-    gc.freeze()  # so that a fork's collections neither walk nor copy these objects
-    gc.enable()
 
 
 def _become_cell(link: Link, order: dict[str, Any]) -> NoReturn:

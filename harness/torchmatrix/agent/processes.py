@@ -11,6 +11,8 @@ import time
 from typing import Collection
 
 _PR_SET_CHILD_SUBREAPER = 36
+_PARENT, _STARTED = 1, 19  # among the fields of /proc/PID/stat that follow the name
+_elders: set[tuple[str, int]] = set()  # a number may be used again, but then with another inode
 
 
 def adopt_orphans() -> None:
@@ -65,12 +67,21 @@ def _children(pid: int) -> list[int]:
 
 
 def _children_table() -> dict[int, list[int]]:
+    """Reading all of /proc would cost more than a cell, so a process that is older than we are is read only once."""
     table: dict[int, list[int]] = {}
-    for name in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc") else ()):
-        fields = _read(f"/proc/{name}/stat").rpartition(")")[2].split()
-        if fields:
-            table.setdefault(int(fields[1]), []).append(int(name))
+    born = int((_status("self") or ["0"] * 20)[_STARTED])
+    for entry in os.scandir("/proc") if born else ():
+        if entry.name.isdigit() and (entry.name, entry.inode()) not in _elders:
+            fields = _status(entry.name)
+            if fields and int(fields[_STARTED]) < born:
+                _elders.add((entry.name, entry.inode()))
+            elif fields:
+                table.setdefault(int(fields[_PARENT]), []).append(int(entry.name))
     return table
+
+
+def _status(process: str) -> list[str]:
+    return _read(f"/proc/{process}/stat").rpartition(")")[2].split()
 
 
 def _kilobytes(pid: int, file: str, fields: tuple[str, ...]) -> int:

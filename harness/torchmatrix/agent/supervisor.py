@@ -16,6 +16,7 @@ import threading
 from typing import Any, BinaryIO, Callable
 
 from . import processes, scratch
+from .cell import HEAVY
 from .events import Events
 from .launchers import Launchers
 from .layout import Layout
@@ -63,7 +64,7 @@ def _run(job: dict[str, Any], layout: Layout, launchers: Launchers, send: Callab
         facts = layout.reported()
         if "needs" not in facts:
             break
-        modules += (facts["needs"],)
+        modules = ("torch", *HEAVY[: HEAVY.index(facts["needs"]) + 1])
     with contextlib.suppress(OSError), open(layout.stack, errors="replace") as stack:
         facts["stack"] = stack.read(20000)
     disk_full = shutil.disk_usage(os.getcwd()).free < 1 << 20

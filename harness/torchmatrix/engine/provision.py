@@ -68,7 +68,7 @@ class Provision:
 
     def __init__(self, site: Site, project: Project, builder: Builder) -> None:
         self._site, self._project, self._builder, self._lab = site, project, builder, site.lab
-        self._python = site.found.python or ""
+        self._python, self._interpreter = site.found.python or "", site.interpreter
         self._uv = self._lab.settings.mirrors, self._lab.store.cache / "uv"
         self._wheel: Path | None = None
 
@@ -100,14 +100,6 @@ class Provision:
         if found.names or ready.column.numpy != self._site.found.numpy:
             self._check_fit(ready, found.names)
         return ready
-
-    @property
-    def _interpreter(self) -> Path | None:
-        """The site's Python, if this machine can run it."""
-        install = self._site.install
-        if install.image:
-            return None
-        return install.prefix / "bin/python" if install.prefix else Path(install.executable)
 
     def _check_python(self, metadata: Metadata) -> None:
         if not releases.within(self._python, metadata.requires_python):

@@ -77,6 +77,13 @@ class Site:
     def hosts_agent(self) -> bool:
         return self.found.runtime == "pytorch" and releases.order(self.found.python or "") >= OLDEST_PYTHON
 
+    @property
+    def interpreter(self) -> Path | None:
+        """Its Python, if this machine can run it."""
+        if self.install.image:
+            return None
+        return self.install.prefix / "bin/python" if self.install.prefix else Path(self.install.executable)
+
     def slot(self) -> Slot:
         return self.lab.slot(self.backend, self.install)
 
@@ -102,7 +109,9 @@ class Site:
         store, python, mirrors = self.lab.store, self.found.python or "", self.lab.settings.mirrors
         return self._once(
             tuple(requirements),
-            lambda: build_layer(store.layers, requirements, installed, python, mirrors, store.cache / "uv"),
+            lambda: build_layer(
+                store.layers, requirements, installed, python, mirrors, store.cache / "uv", self.interpreter
+            ),
         )
 
     def probe_again(self) -> None:
@@ -148,7 +157,7 @@ def _ours(lab: Lab, target: Target, lock: Lock, prefix: Path) -> Site:
         (str(path), (status := path.stat()).st_mtime_ns, status.st_size) for path in watched if path.exists()
     )
     key = cache_key("probe", stamp, lock.digest, backend.identity, agent_digest(), conditions.cpu_identity())
-    if lab.settings.cache and (remembered := lab.cache.get(key, Probe)):
+    if not lab.settings.fresh and (remembered := lab.cache.get(key, Probe)):
         check_against(remembered, lock)
         return Site(lab, target, backend, install, remembered, remembered=True)
     site = Site(lab, target, backend, install, _probe_ours(lab, backend, install, lock))

@@ -1,0 +1,80 @@
+"""What all contestants share: the default environments, the scripts that each can survive, and a folder."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.timing import Command
+from torchmatrix import files
+from torchmatrix.analysis.verdict import misfit
+from torchmatrix.case.discover import discover
+from torchmatrix.case.model import Case
+from torchmatrix.config import Settings
+from torchmatrix.engine import conditions
+from torchmatrix.engine.lab import open_lab
+from torchmatrix.engine.site import Site, open_site
+from torchmatrix.engine.trial import Trial, job_for
+from torchmatrix.grid import Cell
+from torchmatrix.results import storage
+
+CATALOGUE = files.bundled("cases")
+
+
+@contextmanager
+def open_arena(rounds: int) -> Iterator["Arena"]:
+    with TemporaryDirectory() as folder, open_lab(Settings(backend="local")) as lab, ExitStack() as stack:
+        sites = [stack.enter_context(open_site(lab, target)) for target in lab.targets()]
+        yield Arena(Path(folder), sorted(sites, key=lambda site: site.column.order, reverse=True), rounds)
+
+
+@dataclass
+class Arena:
+    folder: Path
+    sites: Sequence[Site]
+    """The slowest first, which is the best order for a peer."""
+    rounds: int
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The cases and workarounds that neither kill nor hang a shared process, nor need one of their own."""
+        everything = discover([CATALOGUE])
+        unfit = {(case.fixes or case).id for case in everything if not self._can_share(case)}
+        return [case for case in everything if (case.fixes or case).id not in unfit]
+
+    def copy_cases(self, name: str, times: int = 1) -> Path:
+        for copy in range(times):
+            for case in self.cases:
+                assert case.path
+                destination = self.folder / name / "cases" / str(copy) / case.path.relative_to(CATALOGUE)
+                destination.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(case.path, destination)
+        return self.folder / name / "cases"
+
+    def scripts_for(self, site: Site) -> list[Path]:
+        return [case.path for case in self.cases if case.path and not misfit(case, site.column)]
+
+    def ours(self, *arguments: str | Path) -> Command:
+        return Command([Path(sys.executable).with_name("torchmatrix"), *arguments], self.folder)
+
+    def python(self, site: Site, *arguments: str | Path, layer: Path | None = None) -> Command:
+        """The site's own interpreter, under the conditions of a cell."""
+        assert site.install.prefix
+        variables = conditions.variables(pin_instructions=True) | {"HOME": str(self.folder), "USER": "bench"}
+        variables |= {"PATH": os.environ["PATH"], "PYTHONPATH": str(layer or "")}
+        variables["GLIBC_TUNABLES"] = "glibc.rtld.execstack=2"
+        return Command([site.install.prefix / "bin/python", *arguments], self.folder, variables)
+
+    def last_cells(self) -> Sequence[Cell]:
+        return storage.load(self.folder / "reports").cells
+
+    def _can_share(self, case: Case) -> bool:
+        assert case.header
+        deadly = any({"crash", "timeout", "oom"} & set(entry.statuses) for entry in case.header.expect)
+        jobs = [job_for(site, Trial(case)) for site in self.sites if not misfit(case, site.column)]
+        return bool(jobs) and not deadly and not any(job.fresh or job.all_mounts for job in jobs)

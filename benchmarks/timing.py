@@ -1,0 +1,60 @@
+"""Timing commands, and the figures that come of it."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchmatrix.engine.conditions import cores
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: Sequence[str | Path]
+    cwd: Path
+    variables: Mapping[str, str] | None = None
+    codes: Sequence[int] = (0,)
+    """With any other exit code it did not do the work, and its time would mean nothing."""
+
+    def run(self) -> str:
+        done = subprocess.run(
+            self.argv, cwd=self.cwd, env=self.variables, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+        if done.returncode not in self.codes:
+            words = " ".join(map(str, self.argv))
+            sys.exit(f"`{words}` ended with exit code {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+        return done.stdout
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`ours` over `theirs` should be `at_most` this."""
+
+    work: str
+    against: str
+    ours: float
+    theirs: float
+    at_most: float | None = None
+    unit: str = "s"
+
+    @property
+    def met(self) -> bool:
+        return self.at_most is None or self.ours <= self.at_most * self.theirs
+
+
+def seconds(*commands: Command) -> float:
+    """The time to run them all, in this order, one on each core."""
+    began = time.perf_counter()
+    with ThreadPoolExecutor(cores()) as pool:
+        list(pool.map(Command.run, commands))
+    return time.perf_counter() - began
+
+
+def medians(rounds: int, *contestants: Callable[[], float]) -> list[float]:
+    """They take turns, so that a machine whose speed drifts is fair to all."""
+    times = [[contestant() for contestant in contestants] for _ in range(rounds)]
+    return [statistics.median(own) for own in zip(*times, strict=True)]
