@@ -5,6 +5,7 @@ They use the ordinary store, so the default environments are built once and then
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -78,6 +79,8 @@ class Project:
     def start(self, *arguments, **options):
         command = [sys.executable, "-P", "-m", "torchmatrix", *map(str, arguments)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        # A shell starts its background jobs with Ctrl-C ignored, and the command would inherit that.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         return subprocess.Popen(command, cwd=self.path, env=os.environ | self.variables, text=True, **pipes, **options)
 
     def run(self, *arguments, stdin=""):

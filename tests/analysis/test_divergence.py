@@ -30,6 +30,13 @@ def test_the_same_gap_is_rounding_or_not_by_what_the_control_did():
     assert found(side(step(1, {"w": 1.0}), control=[step(1, {"w": 1.01})]), after) == ("rounding", 1)
 
 
+def test_uninitialised_memory_is_not_rounding_however_large_its_garbage():
+    def run(garbage):
+        return side(step(1, {"x": garbage}), control=[step(1, {"x": 1.5e16})])
+
+    assert found(run(3e38), run(0.0)) == ("none", None)
+
+
 def test_a_difference_that_builds_up_is_blamed_on_where_it_began():
     before = side(step(1, {"w": 1.0}), step(2, {"loss": 1.0}))
     assert found(before, side(step(1, {"w": 1.00005}), step(2, {"loss": 1.01}))) == ("semantic", 1)

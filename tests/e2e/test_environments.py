@@ -3,9 +3,7 @@
 import csv
 import hashlib
 import json
-import os
 import shutil
-import subprocess
 import sys
 import uuid
 import zipfile
@@ -15,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from conftest import ROOT, needs
+from namespace import in_namespace
 from serving import serve
 from torchmatrix.backend.docker import connect
 from torchmatrix.backend.local import LocalBackend
@@ -207,27 +206,14 @@ def test_the_command_runtime_on_a_real_python_2(tmp_path):
 
 def test_an_engine_that_cannot_see_our_files_works_from_a_baked_image(project, own_store, docker, tmp_path):
     """The store is mounted, in a mount namespace of the test's own, at a path that the engine finds empty."""
-    hide = ["unshare", "--mount", *([] if os.getuid() == 0 else ["--map-root-user"])]
-    if subprocess.run([*hide, "true"], capture_output=True).returncode:
-        pytest.skip("needs mount namespaces")
     store, unseen = own_store("1.6.0-cpu"), tmp_path / "unseen"
     unseen.mkdir()
     project.write("data.txt", mark := uuid.uuid4().hex)
     project.write("a.py", "import torch\nprint(open('data.txt').read())\n")
 
     def run(*arguments):
-        inside = [
-            "sh",
-            "-c",
-            f'mount --bind {store.root} {unseen} && exec "$@"',
-            "sh",
-            sys.executable,
-            "-m",
-            "torchmatrix",
-        ]
-        variables = os.environ | {"TORCHMATRIX_HOME": str(unseen)}
-        return subprocess.run(
-            [*hide, *inside, *arguments], cwd=project.path, env=variables, capture_output=True, text=True
+        return in_namespace(
+            project, f"export TORCHMATRIX_HOME={unseen}; mount --bind {store.root} {unseen}", *arguments
         )
 
     arguments = ["run", "a.py", "--torch", "1.6", "--backend", "docker", "--json"]

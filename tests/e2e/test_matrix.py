@@ -133,3 +133,12 @@ def test_record_says_when_a_workaround_does_not_work(project):
     run = project.run("record", "a.py", "--torch", "1.6", "--backend", "local")
     assert run.code == 1
     assert "a.fixed fails on 1.6.0-cpu, where it must pass" in run.stdout
+
+
+def test_a_file_that_is_edited_while_it_is_recorded_is_left_alone_and_the_others_are_written(project):
+    edited = project.write("a.py", f"open({str(project.path / 'a.py')!r}, 'w').write('# mine')\n")
+    other = project.write("b.py", "pass\n")
+    run = project.run("record", edited, other, "--torch", "1.6", "--backend", "local")
+    assert (run.code, "a.py was edited while it was being measured" in run.stderr) == (2, True)
+    assert edited.read_text() == "# mine"
+    assert 'recorded = ["1.6.0"]' in other.read_text()

@@ -1,6 +1,5 @@
 """Where the traces of one script on two releases first part, and why."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +21,7 @@ END: Key = ("end", 1)
 DRAWN = "a random draw"
 _REAL = 1e-4  # of the largest element. It can be tighter than for a whole run, since each step has a control.
 _ONSET = 1e-5  # where a difference that went on to be real is taken to have begun
+_UPSET = 0.25  # what a control run does to uninitialised memory, even if that held numbers larger than its own
 _EARLY = 4  # visits
 
 
@@ -227,5 +227,5 @@ def _is_rounded(pair: _Pair, before: Side, after: Side) -> bool:
     """Not a reading of the clock, which no repeat reproduces, nor anything else that a control run upsets."""
     old, new = before.judged(pair.before, pair.name), after.judged(pair.after, pair.name)
     repeated = values.identical(pair.old, before.again(pair.old)) and values.identical(pair.new, after.again(pair.new))
-    upset = max(old.noise or 0, new.noise or 0) > math.sqrt(new.block) * max(old.scale, new.scale)
+    upset = max(old.noise or 0, new.noise or 0) > _UPSET * max(old.scale, new.scale)
     return repeated and old.known and new.known and not upset and values.gap(old, new) > 0

@@ -14,6 +14,7 @@ import docker
 
 LABEL = "org.torchmatrix"
 _STORE = f"{LABEL}.store"
+_BAKED = "/opt/torchmatrix-environment"
 _RECIPE = 1  # raise it when `_add_root` changes
 _SYSTEM_LIBRARIES = ("libstdc++.so.6", "libgcc_s.so.1", "libz.so.1")  # wheels count on every Linux having these
 _ETC = {
@@ -48,13 +49,21 @@ def import_base(api: docker.APIClient, tag: str, packages: Path, store: Path) ->
 
 
 def bake(api: docker.APIClient, base: str, prefix: Path, store: Path) -> str:
-    """Copy an environment into an image, at the path that it was built for, and return the tag."""
+    """Copy an environment into an image, and return the tag.
+
+    The path that it was built for is only a link there: a container's own /tmp would hide a store that is under /tmp.
+    """
     tag = baked_tag(prefix)
+
+    def fill(archive: tarfile.TarFile) -> None:
+        archive.add(prefix, _BAKED, filter=_owned_by_root)
+        archive.addfile(_link(str(prefix), _BAKED))
+
     if not image_id(api, tag):
         container = api.create_container(base, ["python"], labels={LABEL: "environment"})["Id"]
         try:
-            api.put_archive(container, "/", archive_of(prefix, str(prefix)))
-            path = f'ENV PATH="{prefix}/bin:/usr/local/bin:/usr/bin:/bin"'
+            api.put_archive(container, "/", _tar_stream(fill))
+            path = f'ENV PATH="{_BAKED}/bin:/usr/local/bin:/usr/bin:/bin"'
             repository, version = tag.split(":")
             api.commit(container, repository, version, changes=f"{path}\n{_label(store)}")
         finally:
@@ -119,6 +128,12 @@ def _owned_by_root(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     return entry
 
 
+def _link(name: str, target: str) -> tarfile.TarInfo:
+    link = tarfile.TarInfo(name)
+    link.type, link.linkname = tarfile.SYMTYPE, target
+    return link
+
+
 def _add_root(archive: tarfile.TarFile, packages: Path) -> None:
     """glibc where programs expect it, and a shell with the core utilities under /usr."""
     sysroot = next(packages.glob("*-conda-linux-gnu")) / "sysroot"
@@ -136,9 +151,7 @@ def _add_root(archive: tarfile.TarFile, packages: Path) -> None:
     for name, path in parts.items():
         archive.add(path, name, filter=_owned_by_root)
     for name, target in {"bin": "usr/bin", "lib": "lib64", "usr/bin/sh": "bash"}.items():
-        link = tarfile.TarInfo(name)
-        link.type, link.linkname = tarfile.SYMTYPE, target
-        archive.addfile(link)
+        archive.addfile(_link(name, target))
     for name, text in _ETC.items():
         entry = tarfile.TarInfo(f"etc/{name}")
         entry.size = len(text)
