@@ -8,6 +8,10 @@
 # cause = """With every key masked, as for a padding token, the softmax divides zero by zero. Up to 2.4 the row is \
 #   NaN; from 2.5 it is zeros."""
 # fix = "Unmask such rows for the call, and set them to zero afterwards."
+# recorded = [
+#   "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0", "2.7.1", "2.8.0", "2.9.1", "2.10.0", "2.11.0",
+#   "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = "<2.5"

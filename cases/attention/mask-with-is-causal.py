@@ -12,6 +12,10 @@
 # cause = """The pair is documented as an error, but from 2.3 to 2.13 the fused CPU kernel accepted it and applied \
 #   both masks."""
 # fix = "Merge the causal mask into attn_mask, and leave is_causal off."
+# recorded = [
+#   "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0", "2.7.1", "2.8.0", "2.9.1", "2.10.0", "2.11.0",
+#   "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = "<2.3"

@@ -8,6 +8,10 @@
 # cause = """From 2.0 a float32 LSTM runs in oneDNN, and autocast then casts it to bfloat16, for which oneDNN has no \
 #   kernel on a CPU limited to AVX2."""
 # fix = "Turn off torch.backends.mkldnn, or run the LSTM outside autocast."
+# recorded = [
+#   "1.10.2", "1.11.0", "1.12.1", "1.13.1", "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0", "2.7.1",
+#   "2.8.0", "2.9.1", "2.10.0", "2.11.0", "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = ">=2.0,<2.1"
