@@ -14,10 +14,12 @@ from torchmatrix.analysis.signature import describe
 from torchmatrix.engine import conditions
 from torchmatrix.engine.cache import cache_key
 from torchmatrix.engine.site import Site
+from torchmatrix.engine.targets import Target, target_of
 from torchmatrix.environment import companions, layer
 from torchmatrix.environment.build import Builder, BuildError, is_pure, metadata_of
 from torchmatrix.environment.layer import COMPANIONS, name_of
 from torchmatrix.environment.lock import Lock
+from torchmatrix.environment.model import Environment
 from torchmatrix.environment.project import Metadata, Project
 from torchmatrix.environment.tools import ToolError
 from torchmatrix.errors import NotApplicableError, UnavailableError
@@ -61,6 +63,7 @@ class Ready:
 class _Companions(msgspec.Struct):
     names: list[str]
     lock: Lock | None
+    needs_wheel: bool = False
 
 
 class Provision:
@@ -87,13 +90,15 @@ class Provision:
             return project.static  # an application: it lists what it needs, and names no way to be built
         return metadata_of(self._wheel)
 
-    def install(self, metadata: Metadata, needs: Sequence[Requirement]) -> Ready | Lock:
-        """Where conda-forge must add a companion, the answer is the lock of the environment to start again in."""
+    def install(self, metadata: Metadata, needs: Sequence[Requirement]) -> Ready | Target:
+        """Where this environment can't get a companion, the answer is the one to start again in."""
         self._check_python(metadata)
         requirements = self._without_torch([*needs, Requirement("pytest")])
         found = self._companions(requirements)
         if found.lock:
-            return found.lock
+            return Target(self._site.target.declared, found.lock)
+        if found.needs_wheel:
+            return self._as_wheel(found.names)
         missing = [name for name in found.names if name not in self._site.found.packages]
         requirements += [companions.wheel_requirement(name, self._site.found.release) for name in missing]
         ready = Ready(self._site, self._unpack(self._wheel) if self._wheel else None, self._layer(requirements))
@@ -158,7 +163,7 @@ class Provision:
     def _companions(self, requirements: Sequence[str]) -> _Companions:
         lab, lock = self._lab, self._site.target.lock
         question = self._installed(requirements)
-        key = cache_key("companions of", question, self._python, lock and (lock.name, lock.digest))
+        key = cache_key("companions", question, self._python, lock and (lock.name, lock.digest))
         if not (found := lab.cache.get(key, _Companions)):
             with _as_cannot_install():
                 names = layer.companions_of(*question, layer.uv_target(self._python, self._interpreter), *self._uv)
@@ -166,8 +171,17 @@ class Provision:
             from_conda = {package.name for package in lock.conda} if lock else set()
             if lock and "pytorch" in from_conda and not from_conda.issuperset(names):
                 found.lock = companions.lock_with(lock, names, lab.settings.mirrors, lab.store.cache / "repodata")
+                found.needs_wheel = found.lock is None
             lab.cache.put(key, found)
         return found
+
+    def _as_wheel(self, names: Sequence[str]) -> Target:
+        """PyPI's companions load only against PyPI's torch."""
+        lab, release = self._lab, self._site.found.release
+        lab.observer.note(f"conda-forge has no {' or '.join(names)} for torch {release}, so PyPI's builds are used.")
+        target = target_of(Environment(torch=release), lab.registry)
+        lab.announce_downloads([target])
+        return target
 
     def _check_fit(self, ready: Ready, names: Sequence[str]) -> None:
         """A package that doesn't load against this torch would fail every test, and look like a regression."""

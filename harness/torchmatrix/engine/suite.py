@@ -122,7 +122,7 @@ class _SuiteWork:
             tally.column = installed.column
             self._test(installed, tally)
         else:
-            with open_site(self._lab, Target(site.target.declared, installed)) as fuller:
+            with open_site(self._lab, installed) as fuller:
                 self._install_and_test(fuller, tally)
 
     def _test(self, ready: Ready, tally: Tally) -> None:
