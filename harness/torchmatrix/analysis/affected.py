@@ -39,11 +39,9 @@ def fails_on(case: Case, entry: Expect | None, release: str) -> bool:
     """
     if not releases.within(release, case.torch) or case.runtime == "torch7":
         return False
-    recorded, here = _recorded(case), releases.order(release)
-    neighbours = [other for other in recorded if releases.minor(other) == releases.minor(release)] or [
-        *[other for other in recorded if releases.order(other) < here][-1:],
-        *[other for other in recorded if releases.order(other) > here][:1],
-    ]
+    recorded = _recorded(case)
+    same_minor = [other for other in recorded if releases.minor(other) == releases.minor(release)]
+    neighbours = same_minor or releases.references(release, recorded)
     return any(_fails(case, entry, other) for other in [release, *neighbours])
 
 

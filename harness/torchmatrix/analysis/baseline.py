@@ -44,7 +44,7 @@ def accept(baseline: Baseline, cells: Iterable[Cell]) -> list[Cell]:
         by_test[failure.test].append(failure)
 
     def is_known(cell: Cell) -> bool:
-        references = _references(baseline.recorded, cell.torch)
+        references = set(releases.references(cell.torch, baseline.recorded))
         return any(
             failure.cause == cause_of(cell) and (failure.flaky or not references.isdisjoint(failure.torch))
             for failure in by_test[cell.case]
@@ -79,14 +79,6 @@ def updated(baseline: Baseline, cells: Sequence[Cell]) -> Baseline:
     )
     recorded = _in_order({*baseline.recorded, *(torch for _, torch in measured)})
     return Baseline(recorded=recorded, failures=tuple(failures))
-
-
-def _references(recorded: Sequence[str], torch: str) -> set[str]:
-    if torch in recorded:
-        return {torch}
-    line = _in_order([*recorded, torch])
-    here = line.index(torch)
-    return set(line[max(here - 1, 0) : here + 2])
 
 
 def _in_order(versions: Iterable[str]) -> tuple[str, ...]:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from torchmatrix.outcome import Outcome
 
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_NATIVE_FRAMES = re.compile(r"\s(?:Exception raised from |frame #0: |C\+\+ CapturedTraceback:|Set TORCHDYNAMO_VERBOSE)")
+_NATIVE_FRAMES = re.compile(
+    r"\s(?:Exception raised from |frame #0: |C\+\+ CapturedTraceback:|Set TORCHDYNAMO_VERBOSE|\(Triggered internally)"
+)
 _SOURCE = r"[^\s()]{1,300}\.(?:c|cc|cpp|cu|cuh|h|hpp)\"?:\d+"
 _DRIFT = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (rf" ?\((?:Triggered internally|[\w:<>~()]{{1,80}}) at {_SOURCE}\.?\)", ""),
+        (rf" ?\([\w:<>~()]{{1,80}} at {_SOURCE}\.?\)", ""),
         (rf" at {_SOURCE}", ""),
         (r"\b0x[0-9a-fA-F]{6,}\b", "0x"),
         (r"(?<![\w./])(?:<env>|<scratch>)?/(?:[\w.+@-]+/)+", "/"),

@@ -30,13 +30,7 @@ def expectations(case: Case, column: Column, device: Device) -> list[Expect]:
     """
     if case.header is None:
         return [PASS]
-    recorded = case.header.recorded_on(device)
-    if column.torch in recorded:
-        references = [column.torch]
-    else:
-        here = releases.order(column.torch)
-        references = [release for release in recorded if releases.order(release) < here][-1:]
-        references += [release for release in recorded if releases.order(release) > here][:1]
+    references = releases.references(column.torch, case.header.recorded_on(device))
     found = [
         next(
             (entry for entry in case.header.expect if entry.covers(release, device, column.python, column.build)), PASS

@@ -21,35 +21,35 @@ from torchmatrix.results.answers import Bisection
 
 
 def bisect(lab: Lab, case: Case, arguments: tuple[str, ...] = (), *, pinned: bool = False) -> Bisection:
-    bench = _Bench(lab, only_trial(case, lab.settings, arguments))
-    candidates = bench.in_range()
-    search = Search(bench.run, bench.cost)
+    shelf = _Shelf(lab, only_trial(case, lab.settings, arguments))
+    candidates = shelf.in_range()
+    search = Search(shelf.run, shelf.cost)
     ends = search.start(candidates)
     found = search.narrow(candidates)
-    known, not_narrowed = list(bench.environments), "--pinned was given" if pinned else None
+    known, not_narrowed = list(shelf.environments), "--pinned was given" if pinned else None
     if found and not pinned:
         try:
             known += lab.registry.resolver.released()
         except UnavailableError as error:
             not_narrowed = str(error)
-        search.narrow(list(bench.environments))
+        search.narrow(list(shelf.environments))
         found = search.narrow(known)
     return Bisection(
         script=row_of(case),
-        options=(*(["--device", "cuda"] if bench.trial.device == "cuda" else []), *_options(lab, arguments)),
+        options=(*(["--device", "cuda"] if shelf.trial.device == "cuda" else []), *_options(lab, arguments)),
         cells=search.cells,
-        columns=bench.columns,
+        columns=shelf.columns,
         ends=ends,
         found=found,
         others=[boundary for boundary in search.boundaries() if boundary != found],
         stepped_around=[cell for cell in search.cells if not search.tells(cell)],
         between=between(found, known) if found else [],
         not_narrowed=not_narrowed,
-        downloaded=bench.downloaded,
+        downloaded=shelf.downloaded,
     )
 
 
-class _Bench:
+class _Shelf:
     """Runs one trial on any release, in its pinned environment if it has one."""
 
     def __init__(self, lab: Lab, trial: Trial) -> None:

@@ -53,16 +53,16 @@ class CellItem(pytest.Item):
     def __init__(self, *, matrix: "Matrix", target: Target, trial: Trial, **node: Any) -> None:
         # Left to itself, pytest 9.2 builds an id that does not equal the one that --lf parses from its cache.
         super().__init__(nodeid=f"{node['parent'].nodeid}::{node['name']}", **node)
-        self._bench, self.target, self.trial = matrix.bench, target, trial
+        self._station, self.target, self.trial = matrix.station, target, trial
         self.measured: tuple[Column, Cell] | None = None
 
     def setup(self) -> None:
         """An environment that can't be had is an error of the setup, and so not a failure of the case."""
-        if not self._bench.prepare(self.target):
+        if not self._station.prepare(self.target):
             self.runtest()
 
     def runtest(self) -> None:
-        _, cell = self.measured = self._bench.measure(self.target, self.trial)
+        _, cell = self.measured = self._station.measure(self.target, self.trial)
         for stream, text in {"stdout": cell.stdout, "stderr": cell.stderr}.items():
             self.add_report_section("call", stream, text)
         if cell.status == "skip":

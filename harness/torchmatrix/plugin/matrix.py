@@ -8,9 +8,9 @@ from typing import Any
 
 import pytest
 
-from torchmatrix.engine.bench import Bench
 from torchmatrix.engine.lab import Lab
 from torchmatrix.engine.run import describe_run, row_of
+from torchmatrix.engine.station import Station
 from torchmatrix.engine.targets import Target
 from torchmatrix.plugin.items import CaseFile, CellItem
 from torchmatrix.plugin.parcel import Manifest, Parcel, Wanted, attach
@@ -18,8 +18,8 @@ from torchmatrix.plugin.recognise import case_of, is_case_file
 
 
 class Matrix:
-    def __init__(self, lab: Lab, bench: Bench, targets: Sequence[Target], arguments: Sequence[str]) -> None:
-        self.lab, self.bench, self.arguments = lab, bench, arguments
+    def __init__(self, lab: Lab, station: Station, targets: Sequence[Target], arguments: Sequence[str]) -> None:
+        self.lab, self.station, self.arguments = lab, station, arguments
         self.targets = sorted(targets, key=lambda target: target.column.order)
         self._run = describe_run(lab, time.time(), arguments=arguments)
         self._introduced = False

@@ -10,10 +10,10 @@ import pytest
 
 from torchmatrix.cli import run
 from torchmatrix.config import load_settings
-from torchmatrix.engine.bench import Bench
 from torchmatrix.engine.lab import Lab, open_lab
 from torchmatrix.engine.observer import Silent
 from torchmatrix.engine.shard import Shard, take_shard
+from torchmatrix.engine.station import Station
 from torchmatrix.errors import InputError, TorchmatrixError
 from torchmatrix.plugin import remote
 from torchmatrix.plugin.matrix import Matrix
@@ -35,9 +35,9 @@ def start(config: pytest.Config, words: Sequence[str], releases: str | None) -> 
             _lead(config, lab, shard, arguments)
     except TorchmatrixError as error:
         raise pytest.UsageError(str(error)) from error
-    bench = Bench(lab, partial=len(shard.targets) > 1 or shard.name is not None)
-    resources.callback(bench.clear)
-    return Matrix(lab, bench, shard.targets, arguments)
+    station = Station(lab, partial=len(shard.targets) > 1 or shard.name is not None)
+    resources.callback(station.clear)
+    return Matrix(lab, station, shard.targets, arguments)
 
 
 def _lead(config: pytest.Config, lab: Lab, shard: Shard, arguments: Sequence[str]) -> None:

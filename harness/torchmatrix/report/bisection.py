@@ -12,7 +12,7 @@ from torchmatrix.analysis.signature import describe
 from torchmatrix.grid import Cell
 from torchmatrix.report.console import plain
 from torchmatrix.report.summary import text
-from torchmatrix.report.terminal import print_blocks
+from torchmatrix.report.terminal import CUDA_AS_CPU, print_blocks
 from torchmatrix.results.answers import Bisection
 from torchmatrix.units import count, format_size
 
@@ -85,7 +85,7 @@ def _caveats(bisection: Bisection, found: Boundary) -> Iterator[str]:
     if also := what_else_differs(before, after):
         yield f"Besides torch, these differ between {before.torch} and {after.torch}: {', '.join(also)}."
     if "--cuda-as-cpu" in bisection.options:
-        yield "--cuda-as-cpu was used: calls for a GPU ran on the CPU."
+        yield CUDA_AS_CPU
 
 
 def _stepped_around(bisection: Bisection) -> Iterator[str]:

@@ -8,7 +8,7 @@ from torchmatrix.analysis.changes import what_else_differs
 from torchmatrix.analysis.divergence import Diff
 from torchmatrix.analysis.signature import describe
 from torchmatrix.outcome import Frame
-from torchmatrix.report.terminal import fitted, print_blocks
+from torchmatrix.report.terminal import CUDA_AS_CPU, fitted, print_blocks
 
 _CAUSES = {
     "random-stream": "The random stream differs: from the same seed, the releases draw other numbers here.",
@@ -63,7 +63,7 @@ def _notes(diff: Diff, cuda_as_cpu: bool) -> Iterator[Text]:
     if diff.divergence.kind != "none" and (also := what_else_differs(*diff.columns)):
         yield fitted(f"Also differs: {', '.join(also)}", "dim")
     if cuda_as_cpu:
-        yield Text("--cuda-as-cpu was used: calls for a GPU ran on the CPU.", "yellow")
+        yield Text(CUDA_AS_CPU, "yellow")
 
 
 def _side_by_side(diff: Diff, *texts: str) -> Iterator[Text]:

@@ -31,7 +31,6 @@ class Outage(NamedTuple):
 
 
 def surprises(results: Results, history: History) -> list[Surprise]:
-
     def alike(cell: Cell) -> Hashable:
         return cell.verdict, behaviour(cell)
 

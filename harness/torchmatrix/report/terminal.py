@@ -13,6 +13,7 @@ from torchmatrix.report.console import out, plain
 from torchmatrix.results.model import Results
 from torchmatrix.units import count
 
+CUDA_AS_CPU = "--cuda-as-cpu was used: calls for a GPU ran on the CPU."
 _STYLES = {"pass": "green", "wrong": "magenta", "error": "red", "skip": "dim", "unavailable": "yellow"}
 _SILENT = ("value", "dtype", "shape")
 _MOST_VARIABLES = 8
@@ -184,7 +185,7 @@ def _totals(results: Results, cells: dict[str, list[Cell]]) -> Iterator[Text]:
         f"{', '.join(f'{number} {verdict}' for verdict, number in verdicts.most_common())}."
     )
     if results.run.settings.get("cuda-as-cpu") == "true":
-        yield Text("--cuda-as-cpu was used: calls for a GPU ran on the CPU.", "yellow")
+        yield Text(CUDA_AS_CPU, "yellow")
     if not results.run.complete:
         yield Text("The run is incomplete. Finished cells are kept; run it again for the rest.", "yellow")
 

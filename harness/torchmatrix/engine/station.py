@@ -14,7 +14,7 @@ from torchmatrix.grid import Cell, Column
 from torchmatrix.runner.protocol import Runner
 
 
-class Bench:
+class Station:
     """Keeps the last environment open, and its interpreter warm, for as long as the next cell is on the same one."""
 
     def __init__(self, lab: Lab, *, partial: bool) -> None:
