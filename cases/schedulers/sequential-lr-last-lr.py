@@ -7,6 +7,10 @@
 # sources = ["https://github.com/pytorch/pytorch/issues/69794"]
 # cause = "In 1.10, the release that added it, SequentialLR never stores the rate that get_last_lr returns."
 # fix = "Read the rate from the optimizer's param_groups, or upgrade to 1.11."
+# recorded = [
+#   "1.10.2", "1.11.0", "1.12.1", "1.13.1", "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0", "2.7.1",
+#   "2.8.0", "2.9.1", "2.10.0", "2.11.0", "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = "<1.11"
