@@ -9,6 +9,10 @@
 #   bias is masked out. Training takes the ordinary path and is unaffected."""
 # fix = """Leave gradients enabled for this call, which keeps the layer off the fused path. From 2.3, \
 #   torch.backends.mha.set_fastpath_enabled(False) also does."""
+# recorded = [
+#   "1.9.1", "1.10.2", "1.11.0", "1.12.1", "1.13.1", "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0",
+#   "2.7.1", "2.8.0", "2.9.1", "2.10.0", "2.11.0", "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = ">=2.0"

@@ -11,6 +11,11 @@
 # cause = """From 2.10 a scheduler insists on one learning rate for each group. DeepSpeed drops empty groups after the \
 #   scheduler is made, and LoRA leaves the no-decay group empty."""
 # fix = "Drop empty groups before making the scheduler."
+# recorded = [
+#   "1.0.1", "1.1.0", "1.2.0", "1.3.1", "1.4.0", "1.5.1", "1.6.0", "1.7.1", "1.8.0", "1.9.1", "1.10.2", "1.11.0",
+#   "1.12.1", "1.13.1", "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0", "2.7.1", "2.8.0", "2.9.1",
+#   "2.10.0", "2.11.0", "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = ">=2.10"

@@ -8,6 +8,10 @@
 # cause = """SequentialLR makes lr and initial_lr one tensor. From 2.4 to 2.9 the warm-up writes to it in place, and \
 #   so also scales the base rate of the later schedulers."""
 # fix = "Give the optimizer a float learning rate."
+# recorded = [
+#   "1.13.1", "2.0.0", "2.1.2", "2.2.2", "2.3.1", "2.4.1", "2.5.1", "2.6.0", "2.7.1", "2.8.0", "2.9.1", "2.10.0",
+#   "2.11.0", "2.12.1", "2.13.0", "2.14.1", "2.15.0", "2.16.0",
+# ]
 #
 # [[tool.torchmatrix.expect]]
 # torch = ">=2.4,<2.10"
