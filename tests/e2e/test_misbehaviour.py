@@ -113,6 +113,20 @@ def test_each_costs_one_cell_and_gets_the_right_status(project, backend, isolati
     assert cells["torch-asserts"]["exception"]["type"] == "AssertionError"
 
 
+@pytest.mark.parametrize("ending", ["pass", "os.abort()"])
+def test_openmp_leaves_nothing_in_shared_memory(project, ending):
+    code = f"""
+import glob, os, torch
+for pid in os.getpid(), os.getppid():
+    print(*glob.glob(f"/dev/shm/__KMP_REGISTERED_LIB_{{pid}}_*"))
+{ending}"""
+    project.write(
+        "cases/a.py", as_case("pass" if ending == "pass" else "crash", code, "fork").replace("1.6.0", "2.6.0")
+    )
+    cell = project.run("run", "--torch", "2.6", "--backend", "local", "--no-cache", "--json").cells()["a"]
+    assert [os.path.exists(path) for path in cell["stdout"].split()] == [False, False]
+
+
 def test_a_container_is_cut_off_from_the_host(project, docker, tmp_path):
     outside = tmp_path / "outside"
     outside.mkdir(mode=0o777)

@@ -3,6 +3,7 @@
 It runs by itself, and on anything from Python 2.7 and PyTorch 0.1 on.
 """
 
+import glob
 import json
 import os
 import platform
@@ -43,4 +44,6 @@ else:
 
 print("\ntorchmatrix-probe " + json.dumps(facts))
 sys.stdout.flush()
+for registration in glob.glob("/dev/shm/__KMP_REGISTERED_LIB_" + str(os.getpid()) + "_*"):  # see openmp.py
+    os.unlink(registration)
 os._exit(0)  # how a build shuts down is for its cells to show

@@ -20,6 +20,7 @@ from .cell import HEAVY
 from .events import Events
 from .launchers import Launchers
 from .layout import Layout
+from .openmp import Registrations
 from .watch import Watch
 
 _LIMITS = {resource.RLIMIT_STACK: 8 << 20, resource.RLIMIT_NOFILE: 8192, resource.RLIMIT_CORE: 0}
@@ -31,7 +32,8 @@ def main() -> None:
     processes.adopt_orphans()
     layout = Layout(os.path.join(os.getcwd(), "cell"))
     jobs: queue.Queue[bytes] = queue.Queue()
-    threading.Thread(target=_listen, args=(requests, jobs, os.getcwd()), daemon=True).start()
+    registrations = Registrations()
+    threading.Thread(target=_listen, args=(requests, jobs, os.getcwd(), registrations), daemon=True).start()
     launchers = Launchers()
 
     def send(message: dict[str, Any]) -> None:
@@ -46,6 +48,7 @@ def main() -> None:
             launchers.reset()
             reply = {"trouble": str(error)}
         send(reply)
+        registrations.sweep()
 
 
 def _run(job: dict[str, Any], layout: Layout, launchers: Launchers, send: Callable[[Any], None]) -> dict[str, Any]:
@@ -90,12 +93,13 @@ def _standardise() -> None:
     os.umask(0o022)
 
 
-def _listen(requests: BinaryIO, jobs: queue.Queue[bytes], folder: str) -> None:
+def _listen(requests: BinaryIO, jobs: queue.Queue[bytes], folder: str, registrations: Registrations) -> None:
     try:
         for line in requests:
             jobs.put(line)
     finally:
         processes.end_descendants()
+        registrations.sweep()
         with contextlib.suppress(OSError):
             scratch.remove(folder)
         os.killpg(0, signal.SIGKILL)
