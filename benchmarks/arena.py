@@ -60,7 +60,9 @@ class Arena:
         return [case.path for case in self.cases if case.path and not misfit(case, site.column)]
 
     def ours(self, *arguments: str | Path) -> Command:
-        return Command([Path(sys.executable).with_name("torchmatrix"), *arguments], self.folder)
+        """With bytecode, as any installed package has it."""
+        variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+        return Command([Path(sys.executable).with_name("torchmatrix"), *arguments], self.folder, variables)
 
     def python(self, site: Site, *arguments: str | Path, layer: Path | None = None) -> Command:
         """The site's own interpreter, under the conditions of a cell."""

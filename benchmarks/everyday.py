@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from benchmarks.arena import Arena
 from benchmarks.timing import Command, Figure, medians, seconds
 
-# It gives the same values on every release, so nothing needs repeating.
+# It gives the same values on every release, so nothing needs repeating. It has no backward pass, after which a plain
+# interpreter can deadlock at exit up to 1.8.
 _SCRIPT = """
 import torch
 
-weights = torch.arange(6.0).view(2, 3).requires_grad_()
+weights = torch.arange(6.0).view(2, 3)
 loss = (weights * weights).sum()
-loss.backward()
 """
 
 

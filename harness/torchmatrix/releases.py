@@ -13,6 +13,7 @@ def order(version: str) -> tuple[int, ...]:
     return (*Version(version or "0").release, 0, 0)[:3]
 
 
+@cache
 def plain(version: str) -> str:
     return ".".join(map(str, order(version)))
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -61,9 +62,14 @@ class Header(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
     def recorded_on(self, device: Device) -> list[str]:
         """The releases recorded on that device, oldest first."""
-        entries = (entry.partition("/") for entry in self.recorded)
-        found = {releases.plain(release) for release, _, where in entries if (where or "cpu") == device}
-        return sorted(found, key=releases.order)
+        return list(_releases_on(self.recorded, device))
+
+
+@cache
+def _releases_on(recorded: tuple[str, ...], device: Device) -> list[str]:
+    entries = (entry.partition("/") for entry in recorded)
+    found = {releases.plain(release) for release, _, where in entries if (where or "cpu") == device}
+    return sorted(found, key=releases.order)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +92,7 @@ class Case:
     def runtime(self) -> Runtime:
         return (self.header and self.header.runtime) or ("torch7" if self.name.endswith(".lua") else "pytorch")
 
-    @property
+    @cached_property
     def legacy(self) -> bool:
         """Whether it needs a runtime that we can't install: Torch7, or PyTorch before 1.0."""
         old = (f"0.{minor}.{patch}" for minor in range(5) for patch in range(13))

@@ -16,6 +16,7 @@ def variables(device: Device = "cpu", threads: int = THREADS, *, pin_instruction
     fixed = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
     fixed |= {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0"}  # idle threads must not spin on other cells' cores
     fixed |= {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1", "MPLBACKEND": "Agg"}
+    fixed["KMP_TOPOLOGY_METHOD"] = "flat"  # else each fork visits every core, and waits its turn on the busy ones
     fixed["TORCHMATRIX_DEVICE"] = device
     if device == "cpu":
         fixed["CUDA_VISIBLE_DEVICES"] = ""

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from torchmatrix import files
-from torchmatrix.analysis.matching import Matcher
-from torchmatrix.analysis.tracebacks import ParsedError, parse_errors
 from torchmatrix.case.discover import default_folder, discover
 from torchmatrix.case.model import Case
 from torchmatrix.errors import InputError
 from torchmatrix.grid import Cell, Known, Row
 from torchmatrix.results.model import Results
+
+if TYPE_CHECKING:  # most runs have nothing to explain, and should not pay for the import
+    from torchmatrix.analysis.matching import Matcher
 
 
 def known_cases(on_unreadable: Callable[[InputError], object] = lambda error: None) -> list[Case]:
@@ -35,6 +37,8 @@ def annotate(results: Results) -> Results:
 
     if not any(map(explainable, results.cells)):
         return results
+    from torchmatrix.analysis.matching import Matcher
+
     matcher = Matcher(known_cases())
     cells = (
         replace(cell, known=_known(matcher, cell, own[cell.case])) if explainable(cell) else cell
@@ -43,7 +47,9 @@ def annotate(results: Results) -> Results:
     return replace(results, cells=tuple(cells))
 
 
-def _known(matcher: Matcher, cell: Cell, row: Row) -> Known | None:
+def _known(matcher: "Matcher", cell: Cell, row: Row) -> Known | None:
+    from torchmatrix.analysis.tracebacks import ParsedError, parse_errors
+
     assert cell.exception
     printed = next((error for error in reversed(parse_errors(cell.traceback)) if error.frames), None)
     frames = (*(printed.frames if printed else ()), *filter(None, [cell.location]))

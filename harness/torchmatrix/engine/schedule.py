@@ -56,8 +56,9 @@ class _Schedule:
         self._lab, self._work = lab, work
         # What is built goes first, so that nothing is evicted before its turn. Then the newest, which are the slowest.
         newest_first = sorted(targets, key=lambda target: target.column.order, reverse=True)
-        self._waiting = deque(sorted(newest_first, key=lambda t: bool(t.lock and not lab.store.find(t.lock))))
-        self._unplanned = len(targets)
+        self._unbuilt = {target for target in targets if target.lock and not lab.store.find(target.lock)}
+        self._waiting = deque(sorted(newest_first, key=self._unbuilt.__contains__))
+        self._unplanned = set(targets)
         self._batches: list[_Batch] = []
         self._changed = threading.Condition()
         self._failure: BaseException | None = None
@@ -104,7 +105,7 @@ class _Schedule:
                 target = self._waiting.popleft()
             batch = self._open(target)
             with self._changed:
-                self._unplanned -= 1
+                self._unplanned.remove(target)
                 self._batches += [batch] if batch else []
                 self._changed.notify_all()
 
@@ -141,15 +142,20 @@ class _Schedule:
                 self._changed.notify_all()
 
     def _join_batch(self) -> _Batch | None:
-        """The first environment that has no worker; failing that, one with enough left to be worth sharing."""
+        """The newest environment that has no worker; failing that, one with enough left to be worth sharing.
+
+        Sharing costs another import of torch, so it waits for any environment that is about to be ready.
+        """
 
         def backlog(batch: _Batch) -> float:
             return sum(task.seconds for task in batch.tasks) / max(batch.workers, 1)
 
         with self._changed:
             while not self._stopped and (self._unplanned or self._batches):
-                batch = next((batch for batch in self._batches if batch.tasks and not batch.workers), None)
-                batch = batch or max((b for b in self._batches if backlog(b) > _WARM_UP), key=backlog, default=None)
+                idle = [batch for batch in self._batches if batch.tasks and not batch.workers]
+                batch = max(idle, key=lambda batch: batch.site.column.order, default=None)
+                if not batch and self._unplanned <= self._unbuilt:
+                    batch = max((b for b in self._batches if backlog(b) > _WARM_UP), key=backlog, default=None)
                 if batch:
                     batch.workers += 1
                     return batch
