@@ -13,7 +13,7 @@
 # [[tool.torchmatrix.expect]]
 # status = "error"
 # type = "RuntimeError"
-# message = "invalid argument 1: the number of sizes provided must be greater or equal to the number of dimensions"
+# message = "the number of sizes provided must be greater or equal to the number of dimensions"
 # ///
 # For PyTorch 0.2.0: the answer is not in the document.
 import torch
