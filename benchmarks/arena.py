@@ -64,13 +64,13 @@ class Arena:
         variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
         return Command([Path(sys.executable).with_name("torchmatrix"), *arguments], self.folder, variables)
 
-    def python(self, site: Site, *arguments: str | Path, layer: Path | None = None) -> Command:
+    def python(self, site: Site, *arguments: str | Path, layer: Path | None = None, patience: float = 30) -> Command:
         """The site's own interpreter, under the conditions of a cell."""
         assert site.install.prefix
         variables = conditions.variables(pin_instructions=True) | {"HOME": str(self.folder), "USER": "bench"}
         variables |= {"PATH": os.environ["PATH"], "PYTHONPATH": str(layer or "")}
         variables["GLIBC_TUNABLES"] = "glibc.rtld.execstack=2"
-        return Command([site.install.prefix / "bin/python", *arguments], self.folder, variables)
+        return Command([site.install.prefix / "bin/python", *arguments], self.folder, variables, patience=patience)
 
     def last_cells(self) -> Sequence[Cell]:
         return storage.load(self.folder / "reports").cells

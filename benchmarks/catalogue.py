@@ -100,4 +100,4 @@ def _pytest(arena: Arena, site: Site, imports: str, *options: str) -> Command:
     tests.write_text(_TESTS.format(imports=imports, paths=list(map(str, arena.scripts_for(site)))))
     off = [word for plugin in ("cacheprovider", "warnings", "logging") for word in ("-p", f"no:{plugin}")]
     layer = site.layer(["pytest<9", "pytest-forked<1.7"])  # with 9.2 and 1.7.5, even an empty test fails
-    return arena.python(site, "-m", "pytest", tests, "-q", "--assert=plain", *off, *options, layer=layer)
+    return arena.python(site, "-m", "pytest", tests, "-q", "--assert=plain", *off, *options, layer=layer, patience=120)

@@ -6,10 +6,13 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from torchmatrix.engine.conditions import cores
+
+_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,18 @@ class Command:
     variables: Mapping[str, str] | None = None
     codes: Sequence[int] = (0,)
     """With any other exit code it did not do the work, and its time would mean nothing."""
+    patience: float | None = None
+    """Seconds after which it is taken to hang. Up to torch 1.8, a plain interpreter sometimes does at exit."""
 
     def run(self) -> str:
         done = subprocess.run(
-            self.argv, cwd=self.cwd, env=self.variables, stdin=subprocess.DEVNULL, capture_output=True, text=True
+            self.argv,
+            cwd=self.cwd,
+            env=self.variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=self.patience,
         )
         if done.returncode not in self.codes:
             words = " ".join(map(str, self.argv))
@@ -47,11 +58,13 @@ class Figure:
 
 
 def seconds(*commands: Command) -> float:
-    """The time to run them all, in this order, one on each core."""
-    began = time.perf_counter()
-    with ThreadPoolExecutor(cores()) as pool:
-        list(pool.map(Command.run, commands))
-    return time.perf_counter() - began
+    """The time to run them all, in this order, one on each core. A hang is not charged: they all start again."""
+    for _ in range(_ATTEMPTS):
+        began = time.perf_counter()
+        with suppress(subprocess.TimeoutExpired), ThreadPoolExecutor(cores()) as pool:
+            list(pool.map(Command.run, commands))
+            return time.perf_counter() - began
+    sys.exit(f"A peer hung in each of {_ATTEMPTS} attempts. Run this again on an idle machine.")
 
 
 def medians(rounds: int, *contestants: Callable[[], float]) -> list[float]:

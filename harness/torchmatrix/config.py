@@ -1,7 +1,6 @@
 """Settings: the defaults, then a project's `[tool.torchmatrix]` table, then the command line."""
 
 import os
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -102,7 +101,7 @@ def _read(path: Path) -> Settings:
         return str(path.parent / os.path.expanduser(name))
 
     def programs(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(beside(name) if re.search("/", name) else name for name in names)
+        return tuple(beside(name) if "/" in name else name for name in names)
 
     return msgspec.structs.replace(
         settings,
