@@ -64,7 +64,7 @@ class Arena:
         variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
         return Command([Path(sys.executable).with_name("torchmatrix"), *arguments], self.folder, variables)
 
-    def python(self, site: Site, *arguments: str | Path, layer: Path | None = None, patience: float = 30) -> Command:
+    def python(self, site: Site, *arguments: str | Path, layer: Path | None = None, patience: float = 20) -> Command:
         """The site's own interpreter, under the conditions of a cell."""
         assert site.install.prefix
         variables = conditions.variables(pin_instructions=True) | {"HOME": str(self.folder), "USER": "bench"}

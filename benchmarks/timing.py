@@ -1,5 +1,6 @@
 """Timing commands, and the figures that come of it."""
 
+import heapq
 import statistics
 import subprocess
 import sys
@@ -25,7 +26,18 @@ class Command:
     patience: float | None = None
     """Seconds after which it is taken to hang. Up to torch 1.8, a plain interpreter sometimes does at exit."""
 
-    def run(self) -> str:
+    def run(self) -> float:
+        """The seconds that it took. An attempt that hangs is not charged."""
+        for _ in range(_ATTEMPTS):
+            with suppress(subprocess.TimeoutExpired):
+                return self._attempt()
+        sys.exit(f"`{self}` hung in each of {_ATTEMPTS} attempts.")
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.argv))
+
+    def _attempt(self) -> float:
+        began = time.perf_counter()
         done = subprocess.run(
             self.argv,
             cwd=self.cwd,
@@ -36,9 +48,8 @@ class Command:
             timeout=self.patience,
         )
         if done.returncode not in self.codes:
-            words = " ".join(map(str, self.argv))
-            sys.exit(f"`{words}` ended with exit code {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
-        return done.stdout
+            sys.exit(f"`{self}` ended with exit code {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+        return time.perf_counter() - began
 
 
 @dataclass(frozen=True)
@@ -58,13 +69,12 @@ class Figure:
 
 
 def seconds(*commands: Command) -> float:
-    """The time to run them all, in this order, one on each core. A hang is not charged: they all start again."""
-    for _ in range(_ATTEMPTS):
-        began = time.perf_counter()
-        with suppress(subprocess.TimeoutExpired), ThreadPoolExecutor(cores()) as pool:
-            list(pool.map(Command.run, commands))
-            return time.perf_counter() - began
-    sys.exit(f"A peer hung in each of {_ATTEMPTS} attempts. Run this again on an idle machine.")
+    """The time to run them all, in this order, each on the first core that is free."""
+    busy = [0.0] * cores()
+    with ThreadPoolExecutor(cores()) as pool:
+        for duration in pool.map(Command.run, commands):
+            heapq.heapreplace(busy, busy[0] + duration)
+    return max(busy)
 
 
 def medians(rounds: int, *contestants: Callable[[], float]) -> list[float]:
