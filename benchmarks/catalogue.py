@@ -25,6 +25,12 @@ def test(path):
     except (Exception, SystemExit):
         pass
 """
+# The pause lets autograd finish. Without it, torch up to 1.8 deadlocks at exit in half the runs of some cases.
+_ALONE = """
+import atexit, runpy, sys, time
+atexit.register(time.sleep, 0.01)
+runpy.run_path(sys.argv.pop(), run_name="__main__")
+"""
 _PRELOAD = "import torch\nif not torch.__version__.startswith('1.'):\n    import torch._dynamo"
 _PEAK = """
 import atexit, resource
@@ -39,7 +45,9 @@ def peers(arena: Arena) -> Iterator[Figure]:
     plain = [_pytest(arena, site, "", "-p", "no:pytest_forked") for site in arena.sites]
     forked = [_pytest(arena, site, _PRELOAD, "--forked") for site in arena.sites]
     each = [
-        replace(arena.python(site, script), codes=(0, 1)) for site in arena.sites for script in arena.scripts_for(site)
+        replace(arena.python(site, "-c", _ALONE, script), codes=(0, 1))
+        for site in arena.sites
+        for script in arena.scripts_for(site)
     ]
     samples = (each[start::_SAMPLE] for start in itertools.cycle(range(_SAMPLE)))
 
