@@ -3,6 +3,7 @@
 import re
 import tomllib
 import typing
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -31,9 +32,9 @@ class Document:
         except tomllib.TOMLDecodeError as error:
             problem, _, where = str(error).rpartition(" (at ")
             line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(self.text.splitlines())
+            advice = _syntax_advice("".join(self.text.split("\n")[line - 1 : line]))
             raise InputError(
-                f"{self.name}:{self.first_line + line - 1}: not valid TOML ({problem}). "
-                "Check this line's quotes and brackets; text and versions go in double quotes."
+                f"{self.name}:{self.first_line + line - 1}: not valid TOML ({problem}). {advice}"
             ) from error
 
     def convert(self, table: object, record: type[T], keys: Keys = ()) -> T:
@@ -81,6 +82,12 @@ class Document:
                 yield number, table
             elif assignment := re.match(r"\s*([\w-]+)\s*=", line):
                 yield number, (*table, assignment[1])
+
+
+def _syntax_advice(line: str) -> str:
+    if lookalike := re.search("[\xa0\u200b\u2018\u2019\u201c\u201d]", line):  # as pasted from a web page
+        return f"This line has a {unicodedata.name(lookalike[0]).lower()}. Type its spaces and quotes again."
+    return "Check this line's quotes and brackets; text and versions go in double quotes."
 
 
 def _type_at(record: Any, keys: Keys) -> Any:

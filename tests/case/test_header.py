@@ -82,6 +82,8 @@ def test_another_tools_block_is_no_header_and_its_pin_on_torch_is_not_a_requirem
         ('# status = "error"\n', "", 12, "needs a `status` key"),
         ('"<2"', '"<2.2"', 12, "overlaps entry 1"),
         ('2017"', "2017", 5, "not valid TOML"),
+        ('status = "error"', 'status =\xa0"error"', 14, "has a no-break space"),
+        ('"error"', "\u201cerror\u201d", 14, "has a left double quotation mark"),
         ("# ///\n", "", 16, "is not closed"),
         ("# /// script\n", "", 3, "has no start"),
         ('"numpy"', '"numpy >>1"', 2, "not a requirement"),
