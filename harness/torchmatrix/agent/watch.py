@@ -67,7 +67,9 @@ class Watch:
         try:
             pipes = [output.sink for output in self._outputs.values()]
             launcher.send(pipes, fresh=fresh, root=self._layout.root, work=self._layout.work)
-            self._pid = launcher.receive(60)["pid"]
+            self._pid = launcher.receive(60).get("pid", 0)
+            if not self._pid:  # the launcher has sent its status instead
+                raise ChildProcessError("its process died as it was forked")
             status = self._wait(launcher)
         finally:
             seconds = time.monotonic() - self._began
