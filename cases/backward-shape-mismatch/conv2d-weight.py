@@ -23,7 +23,33 @@
 # message = "is invalid for input of size"
 #
 # [[tool.torchmatrix.expect]]
-# torch = ">=1.13"
+# torch = ">=1.13,<2.5"
+# status = "error"
+# type = "RuntimeError"
+# message = "convolution forward propagation primitive"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.5,<2.6"
+# build = "cu126"
+# status = "error"
+# type = "RuntimeError"
+# message = "convolution forward propagation primitive"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.5,<2.6"
+# build = "cu118"
+# status = "wrong"
+# message = "an input of another batch size was accepted"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.5,<2.6"
+# build = "cpu"
+# status = "error"
+# type = "RuntimeError"
+# message = "convolution forward propagation primitive"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.6"
 # status = "error"
 # type = "RuntimeError"
 # message = "convolution forward propagation primitive"

@@ -20,7 +20,27 @@
 # message = "could not create a primitive descriptor"
 #
 # [[tool.torchmatrix.expect]]
-# torch = ">=2.1"
+# torch = ">=2.1,<2.5"
+# status = "error"
+# type = "RuntimeError"
+# message = "LSTM forward propagation primitive"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.5,<2.6"
+# build = "cu126"
+# status = "error"
+# type = "RuntimeError"
+# message = "LSTM forward propagation primitive"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.5,<2.6"
+# build = "cpu"
+# status = "error"
+# type = "RuntimeError"
+# message = "LSTM forward propagation primitive"
+#
+# [[tool.torchmatrix.expect]]
+# torch = ">=2.6"
 # status = "error"
 # type = "RuntimeError"
 # message = "LSTM forward propagation primitive"
